@@ -1,0 +1,47 @@
+"""Builds every `.pyx` in the two packages; the metadata is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+PACKAGES = ("cwembed", "treematch")
+CHECKED = os.environ.get("TREEMATCH_BOUNDSCHECK") == "1"
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+}
+if sys.platform == "win32":
+    FLAGS = ["/O2", "/std:c++17", "/utf-8"]
+else:
+    # Without errno, sqrt becomes one vector instruction; no result changes.
+    FLAGS = ["-O3", "-std=c++17", "-fno-math-errno", "-Wno-psabi", "-g1" if CHECKED else "-g0"]
+
+
+def extension(source: Path) -> Extension:
+    headers = [*source.parent.glob("*.h"), *Path("cwembed/simd").glob("*.h")]
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[".", source.parent.as_posix()],
+        depends=[header.as_posix() for header in headers],
+        extra_compile_args=FLAGS,
+        language="c++",
+    )
+
+
+if __name__ == "__main__":
+    sources = sorted(source for package in PACKAGES for source in Path(package).rglob("*.pyx"))
+    setup(
+        ext_modules=cythonize(
+            [extension(source) for source in sources],
+            build_dir="build/checked" if CHECKED else "build/cython",
+            compiler_directives=DIRECTIVES,
+        ),
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )
