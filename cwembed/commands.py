@@ -1,0 +1,47 @@
+"""What the `cwembed` and `treematch` programs share: lazy commands and one-line errors."""
+
+import errno
+import sys
+import warnings
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+import click
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+class Program(click.Group):
+    """A group whose `modules` map each command's name to a module that defines `command`.
+
+    Only the command that runs is imported. Bad input ends in one line on standard error, not a traceback.
+    """
+
+    def __init__(self, *args: Any, modules: Mapping[str, str], **kwargs: Any) -> None:
+        kwargs["context_settings"] = {"help_option_names": ["-h", "--help"]}
+        super().__init__(*args, **kwargs)
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(self._modules[cmd_name]).command if cmd_name in self._modules else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click leaves quietly when the reader has gone
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(cause) from error
+        except (ValueError, ImportError, MemoryError) as error:
+            raise click.ClickException(" ".join(str(error).splitlines()) or "out of memory") from error

@@ -1,0 +1,31 @@
+"""Vectors for words that are not in a vocabulary.
+
+Saved models depend on these exact hashes and proportions: changing them needs a new format version.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _spelling
+
+# Against a unit random part that is the word's own, which keeps different unknown words apart.
+_NGRAM_PART = 1.25
+
+
+def _letters(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+
+
+def ngram_rows(key: str, buckets: int) -> list[int]:
+    """Return the rows of a spelling table that `key` adds up: one per character 3-, 4- and 5-gram."""
+    return [code % buckets for code in _spelling.ngram_hashes(_letters(key))] if key else []
+
+
+def spelled_vectors(keys: Sequence[str], table: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Return a unit vector per key. With a `table` of no rows, each n-gram gets random signs."""
+    vectors = np.zeros((len(keys), table.shape[1]), dtype=np.float32)
+    ends = np.cumsum([len(key) for key in keys], dtype=np.int64)
+    _spelling.spell(_letters("".join(keys) + " "), ends, table, _NGRAM_PART, vectors)
+    return vectors

@@ -1,0 +1,102 @@
+"""Saved files: safetensors arrays, with a kind, a format version and JSON settings."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+PathLike = str | os.PathLike[str]
+Arrays = dict[str, NDArray[Any]]
+Settings = dict[str, Any]
+
+_HEADER_KEY = "treematch"
+# No UTF-8 text holds this byte, so any word can be stored.
+_SEPARATOR = b"\xff"
+
+
+class Saved(NamedTuple):
+    kind: str
+    version: int
+    arrays: Arrays
+    settings: Settings
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary name beside `path`, and rename it to `path` if the block succeeds."""
+    target = Path(path)
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {target}: there is no folder {target.parent}")
+    temporary = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
+    try:
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write(path: PathLike, kind: str, version: int, arrays: Arrays, settings: Settings) -> None:
+    header = json.dumps({"kind": kind, "version": version, "settings": settings}, sort_keys=True)
+    contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    with replacing(path) as temporary:
+        temporary.write_bytes(safetensors.numpy.save(contiguous, {_HEADER_KEY: header}))
+
+
+def read(path: PathLike, newest: Mapping[str, int]) -> Saved:
+    """Read a file of one of the kinds in `newest`, which maps each to its latest format version."""
+    wanted = " or ".join(newest)
+    with open(path, "rb"):  # for the usual OSError, which names the file
+        pass
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            header = json.loads((file.metadata() or {})[_HEADER_KEY])
+            kind, version, settings = header["kind"], int(header["version"]), header["settings"]
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{path} is not a saved {wanted} file, or is damaged ({error})") from error
+    if kind not in newest:
+        raise ValueError(f"{path} is a saved {kind} file, where a {wanted} file is needed")
+    if version > newest[kind]:
+        raise ValueError(
+            f"{path} has format version {version}, and this release reads up to {newest[kind]}; "
+            "upgrade treematch"
+        )
+    return Saved(kind, version, arrays, settings)
+
+
+@contextmanager
+def blaming(path: PathLike) -> Iterator[None]:
+    """Name the file when what `read` returned turns out to be incomplete or inconsistent."""
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise ValueError(f"{path} is damaged: {type(error).__name__}: {error}") from error
+
+
+def nested(prefix: str, arrays: Arrays) -> Arrays:
+    """Name a part's arrays for storing inside a larger file."""
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def unnested(prefix: str, arrays: Arrays) -> Arrays:
+    start = prefix + "."
+    return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}
+
+
+def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(b"".join(word.encode() + _SEPARATOR for word in words), dtype=np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    separator = _SEPARATOR.decode(errors="surrogateescape")
+    return packed.tobytes().decode(errors="surrogateescape").split(separator)[:-1]

@@ -1,0 +1,200 @@
+"""Word vectors: lookup, and the saved format."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import storage
+from .keys import normal_form
+from .spelling import spelled_vectors
+
+KIND = "word vectors"
+VERSION = 1
+
+
+def _checked(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float32]:
+    with np.errstate(over="ignore"):
+        array = np.array(values, dtype=np.float32, order="C")
+    if array.ndim != ndim:
+        raise ValueError(f"{name} must have {ndim} dimension(s), got shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} holds NaN or infinity")
+    array.flags.writeable = False
+    return array
+
+
+def _quantized(name: str, table: NDArray[np.float32]) -> storage.Arrays:
+    # Half-precision scales leave a product with a byte exact in float32, so quantising twice loses nothing.
+    largest = np.abs(table).max(axis=1, initial=0, keepdims=True)
+    mantissa, exponent = np.frexp(largest / 127)
+    scales = np.ldexp(np.round(mantissa * 2048) / 2048, exponent).astype(np.float32)
+    steps = np.divide(table, scales, out=np.zeros_like(table), where=scales > 0)
+    return {name: np.round(steps).astype(np.int8), f"{name}_scales": scales}
+
+
+def _stored(name: str, table: NDArray[np.float32], quantize: bool) -> storage.Arrays:
+    """Store a byte a number if asked to, or if that loses nothing."""
+    small = _quantized(name, table)
+    return small if quantize or np.array_equal(_restored(name, small), table) else {name: table}
+
+
+def _restored(name: str, arrays: storage.Arrays) -> NDArray[np.float32]:
+    scales = arrays.get(f"{name}_scales")
+    return arrays[name] if scales is None else arrays[name] * scales
+
+
+class Vectors:
+    """A vector for each word of a vocabulary.
+
+    A word is looked up as spelled, then by its normal form (see `normal_form`), which folds case if
+    `lowercase` and numbers if `fold_numbers`. `frequencies` are counts or shares of running text, one a
+    word. `spelling` is a learned table of character n-gram vectors for words outside the vocabulary.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        matrix: ArrayLike,
+        *,
+        frequencies: ArrayLike | None = None,
+        lowercase: bool = True,
+        fold_numbers: bool = False,
+        spelling: ArrayLike | None = None,
+    ) -> None:
+        self._words = list(words)
+        self._matrix = _checked("matrix", matrix, 2)
+        self._lowercase = bool(lowercase)
+        self._fold_numbers = bool(fold_numbers)
+        if not all(isinstance(word, str) for word in self._words):
+            raise ValueError("words must all be strings")
+        if len(self._matrix) != len(self) or not self.dim:
+            raise ValueError(f"matrix needs a row for each of {len(self)} words, got {self._matrix.shape}")
+        self._rows = dict(zip(self._words, range(len(self)), strict=True))
+        if len(self._rows) != len(self):
+            twice = next(word for row, word in enumerate(self._words) if self._rows[word] != row)
+            raise ValueError(f"the word {twice!r} is listed twice")
+        self._frequencies = None if frequencies is None else self._shares(frequencies)
+        self._spelling = _checked("spelling", np.empty((0, self.dim)) if spelling is None else spelling, 2)
+        if self._spelling.shape[1] != self.dim:
+            raise ValueError(f"spelling has {self._spelling.shape[1]} columns, the matrix {self.dim}")
+
+    def _shares(self, frequencies: ArrayLike) -> NDArray[np.float32]:
+        shares = _checked("frequencies", frequencies, 1)
+        if len(shares) != len(self) or (shares < 0).any():
+            raise ValueError(f"frequencies must be {len(self)} numbers, none negative")
+        total = shares.sum(dtype=np.float64)
+        # Shares are kept as they are, so that they survive saving bit for bit.
+        return _checked("frequencies", shares / total, 1) if total > 1.001 else shares
+
+    @property
+    def words(self) -> list[str]:
+        return self._words
+
+    @property
+    def matrix(self) -> NDArray[np.float32]:
+        """A read-only row per word."""
+        return self._matrix
+
+    @property
+    def frequencies(self) -> NDArray[np.float32] | None:
+        """Each word's share of running text, if known."""
+        return self._frequencies
+
+    @property
+    def dim(self) -> int:
+        return int(self._matrix.shape[1])
+
+    @property
+    def lowercase(self) -> bool:
+        return self._lowercase
+
+    @property
+    def fold_numbers(self) -> bool:
+        return self._fold_numbers
+
+    def key(self, word: str) -> str:
+        """Return the normal form that this vocabulary looks `word` up by."""
+        return normal_form(word, lowercase=self._lowercase, fold_numbers=self._fold_numbers)
+
+    @cached_property
+    def _rows_by_key(self) -> dict[str, int]:
+        """For keys that are no word themselves, the first word that has the key."""
+        rows: dict[str, int] = {}
+        for row, word in enumerate(self._words):
+            if (key := self.key(word)) != word:
+                rows.setdefault(key, row)
+        return rows
+
+    def _row(self, word: str) -> int:
+        if word in self._rows:
+            return self._rows[word]
+        key = self.key(word)
+        return self._rows[key] if key in self._rows else self._rows_by_key.get(key, -1)
+
+    def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
+        """Return each word's row in `matrix`, or -1 if it is unknown."""
+        exact = self._rows
+        return np.array([exact[word] if word in exact else self._row(word) for word in words], dtype=np.intp)
+
+    def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Return a vector per word; an unknown word gets a unit vector made from its spelling."""
+        rows = self.rows(words)
+        vectors = self._matrix[rows] if len(self) else np.empty((len(rows), self.dim), dtype=np.float32)
+        unknown = np.flatnonzero(rows < 0)
+        if len(unknown):
+            vectors[unknown] = spelled_vectors([self.key(words[at]) for at in unknown], self._spelling)
+        return vectors
+
+    def __getitem__(self, word: str) -> NDArray[np.float32]:
+        if word not in self:
+            raise KeyError(f"{word!r} is not in the vocabulary")
+        return self._matrix[self._row(word)]
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._row(word) >= 0
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
+
+    def save(self, path: storage.PathLike, *, quantize: bool = False) -> None:
+        """Write our own format, which `cwembed.load` reads; `quantize` rounds to a byte a number."""
+        storage.write(path, KIND, VERSION, *to_arrays(self, quantize=quantize))
+
+
+def to_arrays(vectors: Vectors, *, quantize: bool = False) -> tuple[storage.Arrays, storage.Settings]:
+    """Flatten vectors for a file of their own, or for a model's file (see `storage.nested`)."""
+    arrays: dict[str, NDArray[Any]] = {
+        "words": storage.pack_words(vectors.words),
+        **_stored("matrix", vectors.matrix, quantize),
+        **_stored("spelling", vectors._spelling, quantize),
+    }
+    if vectors.frequencies is not None:
+        arrays["frequencies"] = vectors.frequencies
+    return arrays, {"lowercase": vectors.lowercase, "fold_numbers": vectors.fold_numbers}
+
+
+def from_arrays(arrays: storage.Arrays, settings: storage.Settings) -> Vectors:
+    return Vectors(
+        storage.unpack_words(arrays["words"]),
+        _restored("matrix", arrays),
+        frequencies=arrays.get("frequencies"),
+        spelling=_restored("spelling", arrays),
+        lowercase=settings["lowercase"],
+        fold_numbers=settings["fold_numbers"],
+    )
+
+
+def load(path: storage.PathLike) -> Vectors:
+    """Read vectors that `Vectors.save` wrote."""
+    saved = storage.read(path, {KIND: VERSION})
+    with storage.blaming(path):
+        return from_arrays(saved.arrays, saved.settings)
