@@ -16,7 +16,7 @@ cdef inline uint64_t scrambled(uint64_t state) noexcept nogil:
     return state ^ (state >> 31)
 
 
-cdef void hash_ngrams(const uint32_t* word, int64_t size, vector[uint64_t]& hashes) except * nogil:
+cdef int hash_ngrams(const uint32_t* word, int64_t size, vector[uint64_t]& hashes) except -1 nogil:
     """Hash the n-grams of the word between its edges, and last the whole word."""
     cdef int64_t start, at
     cdef uint64_t state
@@ -31,6 +31,7 @@ cdef void hash_ngrams(const uint32_t* word, int64_t size, vector[uint64_t]& hash
     for at in range(size):
         state = scrambled(state + 1 + word[at])
     hashes.push_back(state)
+    return 0
 
 
 cdef void add_signs(float* row, Py_ssize_t dim, uint64_t seed, float weight) noexcept nogil:
