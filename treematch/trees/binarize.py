@@ -1,0 +1,64 @@
+"""The thesis's two binarisations. Both number the words first, and each other node after its children."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _binarize
+
+
+class HeadError(ValueError):
+    """A bad head; `word` counts from 1, so that a reader can name the line."""
+
+    def __init__(self, message: str, word: int = 1) -> None:
+        super().__init__(message)
+        self.word = word
+
+
+def binarize_heads(heads: Sequence[int]) -> NDArray[np.int32]:
+    """Return parents in which a head's phrase is (left dependents, (head, right dependents))."""
+    if not heads:
+        raise ValueError("a tree needs at least one word")
+    if min(heads) < 0 or max(heads) > len(heads):
+        word, head = next(item for item in enumerate(heads, 1) if not 0 <= item[1] <= len(heads))
+        raise HeadError(f"the head of word {word} is {head}, out of the range 0 to {len(heads)}", word)
+    parents, in_cycle = _binarize.binarize(np.array(heads, dtype=np.int32))
+    if in_cycle:
+        raise HeadError(f"the heads form a cycle through word {in_cycle}", in_cycle)
+    return parents
+
+
+def balanced(words: int) -> NDArray[np.int32]:
+    """Return the parents of a balanced binary tree."""
+    return binarize_heads([0] * words)
+
+
+def binarize_phrases(parents: Sequence[int], words: int) -> tuple[list[int], list[int]]:
+    """Drop unary nodes and balance wide ones, in a tree numbered as our results are.
+
+    Returns the new parents, and for each old node the new one over the same words.
+    """
+    children: list[list[int]] = [[] for _ in parents]
+    first_word = list(range(len(parents)))
+    new_node = list(range(len(parents)))
+    new_parents = [-1] * words
+    for node, parent in enumerate(parents):
+        if node >= words:
+            children[node].sort(key=first_word.__getitem__)
+            first_word[node] = first_word[children[node][0]]
+            new_node[node] = _join([new_node[child] for child in children[node]], new_parents)
+        if parent >= 0:
+            children[parent].append(node)
+    return new_parents, new_node
+
+
+def _join(parts: list[int], parents: list[int]) -> int:
+    while len(parts) > 1:
+        joined = []
+        for left, right in zip(parts[::2], parts[1::2], strict=False):
+            parents[left] = parents[right] = len(parents)
+            joined.append(len(parents))
+            parents.append(-1)
+        parts = joined + parts[2 * len(joined) :]
+    return parts[0]
