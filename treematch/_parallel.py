@@ -46,9 +46,7 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
     return map(function, items) if threads == 1 else _threaded_map(function, items, threads)
 
 
-def _threaded_map(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int
-) -> Iterator[Result]:
+def _threaded_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     stop = threading.Event()
     pool = ThreadPoolExecutor(threads, initializer=_remember, initargs=(stop,))
     running: deque[Future[Result]] = deque()

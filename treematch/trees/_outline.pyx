@@ -115,6 +115,14 @@ cdef class Packed:
     def leaf_count(self):
         return self.tree.outline.leaves
 
+    @property
+    def dim(self):
+        return self.tree.dim
+
+    @property
+    def largest(self):
+        return self.tree.largest
+
     def children_first(self):
         """Return all nodes in an order that has each after its children."""
         return np.array(<int32_t[:self.tree.outline.nodes]>self.tree.outline.members)

@@ -113,9 +113,7 @@ def parse(lines: Iterable[tuple[int, str]], source: str = "") -> Iterator[Phrase
         raise ValueError(f"{source}line {start}: unbalanced brackets: the tree that starts here never closes")
 
 
-def write(
-    children: Sequence[Sequence[int]], root: int, words: dict[int, str], labels: Sequence[str | None]
-) -> str:
+def write(children: Sequence[Sequence[int]], root: int, words: dict[int, str], labels: Sequence[str | None]) -> str:
     """Write one line. `words` is keyed by leaf node, and a leaf's label is its tag."""
     pieces = []
     # Alone in its brackets, a bare word would turn its parent into a tag.

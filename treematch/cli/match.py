@@ -1,0 +1,72 @@
+"""treematch match"""
+
+import csv
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+
+import click
+
+from .._files import display_name
+from ..api import Matcher
+from ..matching.match import Match, phrase
+from ..matching.search import check_size
+from ..report.cells import defused
+from ..report.tables import printable
+from ..trees import Tree, read_trees
+from . import options
+
+_HEADER = ("score", "lower_bound", "optimal", "pairs", "unmatched_left", "unmatched_right")
+
+
+def _tree_pairs(paths: tuple[str, str]) -> Iterator[tuple[Tree, Tree]]:
+    if paths == ("-", "-"):
+        raise ValueError("only one of the two files can be standard input")
+    names = [display_name(path) for path in paths]
+    for count, pair in enumerate(zip_longest(*map(read_trees, paths))):
+        for side, tree in enumerate(pair):
+            if tree is None:
+                raise ValueError(f"{names[side]} ends after {count:,} trees, but {names[1 - side]} has more")
+            try:
+                check_size(tree)
+            except ValueError as error:
+                raise ValueError(f"{names[side]}, tree {count + 1}: {error}") from None
+        yield pair
+
+
+def _row(match: Match) -> list[str]:
+    paired = " | ".join(f"{left} ↔ {right}" for left, right in match.phrases)
+    texts = [defused(printable(text)) for text in (paired, *map(phrase, match.trees, match.unmatched))]
+    return [f"{match.score:.6f}", f"{match.lower_bound:.6f}", str(match.optimal).lower(), *texts]
+
+
+def _write_table(matches: Iterable[Match]) -> None:
+    rows = map(_row, matches)
+    first = list(islice(rows, 1))  # so that unreadable input prints nothing but its error
+    csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(chain([_HEADER], first, rows))
+
+
+@click.command()
+@click.option(
+    "--trees",
+    nargs=2,
+    required=True,
+    metavar="LEFT RIGHT",
+    help="Two files of CoNLL-U or bracketed trees. Tree k of one is matched with tree k of the other.",
+)
+@click.option("--gap", type=float, help="Let a word stay unpaired at this price; about 1 suits long texts.")
+@click.option("--max-iterations", type=int, help="Cap the work on each pair. The default follows its size.")
+@options.workers
+@options.lang
+@options.encoder
+def command(
+    trees: tuple[str, str],
+    gap: float | None,
+    max_iterations: int | None,
+    workers: int,
+    lang: str | None,
+    encoder: str | None,
+) -> None:
+    """Find the least-cost match of subtrees, and print it as TSV."""
+    matcher = Matcher(gap, max_iterations, encoder, lang)
+    _write_table(matcher.many(_tree_pairs(trees), workers, sys.stderr.isatty() and not sys.stdout.isatty()))
