@@ -31,7 +31,7 @@ def _tree_pairs(paths: tuple[str, str]) -> Iterator[tuple[Tree, Tree]]:
                 check_size(tree)
             except ValueError as error:
                 raise ValueError(f"{names[side]}, tree {count + 1}: {error}") from None
-        yield pair
+        yield pair[0], pair[1]
 
 
 def _row(match: Match) -> list[str]:
@@ -47,10 +47,10 @@ def _write_table(matches: Iterable[Match]) -> None:
 
 
 @click.command()
+@click.argument("texts", nargs=-1, metavar="[A B]")
 @click.option(
     "--trees",
     nargs=2,
-    required=True,
     metavar="LEFT RIGHT",
     help="Two files of CoNLL-U or bracketed trees. Tree k of one is matched with tree k of the other.",
 )
@@ -60,13 +60,20 @@ def _write_table(matches: Iterable[Match]) -> None:
 @options.lang
 @options.encoder
 def command(
-    trees: tuple[str, str],
+    texts: tuple[str, ...],
+    trees: tuple[str, str] | None,
     gap: float | None,
     max_iterations: int | None,
     workers: int,
     lang: str | None,
     encoder: str | None,
 ) -> None:
-    """Find the least-cost match of subtrees, and print it as TSV."""
+    """Find the least-cost match of subtrees: of the texts A and B, or of two files of trees, as TSV."""
+    if len(texts) != (0 if trees else 2):
+        raise click.UsageError("give two texts, each in quotes, or else --trees LEFT RIGHT")
     matcher = Matcher(gap, max_iterations, encoder, lang)
-    _write_table(matcher.many(_tree_pairs(trees), workers, sys.stderr.isatty() and not sys.stdout.isatty()))
+    if trees:
+        progress = sys.stderr.isatty() and not sys.stdout.isatty()
+        _write_table(matcher.many(_tree_pairs(trees), workers, progress))
+    else:
+        click.echo(matcher.one(*texts))

@@ -61,7 +61,8 @@ def _sentence(block: list[tuple[int, str]], source: str) -> tuple[Sentence, list
     def refusal(number: int, cause: str) -> ValueError:
         return ValueError(f"{source}line {number}: {cause}")
 
-    comments, rows, numbers = [], [], []
+    comments, numbers = [], []
+    rows: list[list[str]] = []
     ranges: list[tuple[int, Range]] = []
     for number, line in block:
         if line.startswith("#"):

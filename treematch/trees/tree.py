@@ -91,7 +91,7 @@ class Tree:
         rows = None if vectors is None else real_rows(vectors, len(shape), "vectors", "node")
         self._fill(shape, rows, None, _NO_ANNOTATIONS)
         if words is not None:
-            self._words = _strings("words", words, self.n_leaves)
+            self._words: conllu.Column = _strings("words", words, self.n_leaves)
 
     def _fill(
         self,
