@@ -1,0 +1,21 @@
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._words import Words
+
+MAX_ENDING: int
+
+class Scope(IntEnum):
+    WORD_AND_FINE_TAG = 0
+    WORD_AND_TAG = 1
+    ENDING_AND_FINE_TAG = 2
+
+def rule_key(scope: Scope, form: int, tag: int) -> int: ...
+
+class Lemmatizer:
+    def __init__(
+        self, keys: NDArray[np.uint32], cuts: NDArray[np.uint8], added: NDArray[np.int32], additions: str
+    ) -> None: ...
+    def lemmatize(self, batch: Words) -> tuple[list[str], NDArray[np.int32]]: ...

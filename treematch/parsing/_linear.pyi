@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Weights:
+    def __init__(self, table: NDArray[np.int8]) -> None: ...
+
+class Learner(Weights):
+    def __init__(self, size: int, margin: float, dropout: float, seed: int) -> None: ...
+    def averaged(self) -> NDArray[np.float32]: ...

@@ -1,0 +1,186 @@
+"""Many parses as flat arrays, for kernels to read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cwembed.keys import normal_form
+
+from ..trees._binarize import binarize
+from ..trees.brackets import unescape
+from ..trees.conllu import Notes, Range
+from ..trees.tree import Annotations, Tree, assemble
+from ._tokenizer import split_words
+from ._words import Role, Words
+from .foreign import universal_columns
+from .labels import RELATIONS, SHAPES, UPOS
+from .model import Parser, as_parser, tokenizer
+
+__all__ = ["MAX_CHARACTERS", "RELATIONS", "SHAPES", "UPOS", "ParsedBatch", "batch_from_trees", "parse_batch"]
+
+MAX_CHARACTERS = 100_000
+
+_SPLIT_TOKEN = re.compile(b"%c*(?:%c|%c%c)" % (Role.PREFIX, Role.STEM, Role.STEM_BEFORE_SUFFIX, Role.SUFFIX))
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedBatch:
+    """The words of text i are `starts[i]` to `starts[i + 1]`; the other arrays have an entry per word."""
+
+    texts: Sequence[str]  # for words that came without a text, they are joined by spaces
+    starts: NDArray[np.int32]
+    offsets: NDArray[np.int32]  # start and end in the text
+    heads: NDArray[np.int32]  # from 1 within the text; 0 for its one root
+    tags: NDArray[np.uint8]  # into UPOS
+    relations: NDArray[np.uint8]  # into RELATIONS
+    shapes: NDArray[np.uint8]  # into SHAPES
+    key_ids: NDArray[np.int32]  # into `keys`
+    lemma_ids: NDArray[np.int32]
+    keys: list[str]  # distinct normal forms
+    _roles: NDArray[np.uint8]
+    _sentence_starts: NDArray[np.int32]
+    _has_text: Sequence[bool] | None  # if the caller split the words: whether each text is the caller's too
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def tree(self, text: int) -> Tree:
+        """Return a text's Tree, with this batch's columns."""
+        if not 0 <= text < len(self):
+            raise IndexError(f"there is no text {text} in a batch of {len(self)}")
+        span = slice(self.starts[text], self.starts[text + 1])
+        if span.start == span.stop:
+            raise ValueError("the text is blank")
+        source, keys = self.texts[text], self.keys
+        offsets = tuple(map(tuple, self.offsets[span].tolist()))
+        words = [source[start:end] for start, end in offsets]
+        has_text = self._has_text is None or self._has_text[text]
+        if self._has_text is None and ("B-" in source or "b-" in source):
+            words = [unescape(word.upper()) if _is_escape(word) else word for word in words]
+        tags = tuple([UPOS[tag] for tag in self.tags[span].tolist()])
+        lemmas = [
+            word if tag == "PROPN" and lemma == key else keys[lemma]
+            for word, tag, key, lemma in zip(
+                words, tags, self.key_ids[span].tolist(), self.lemma_ids[span].tolist(), strict=True
+            )
+        ]
+        heads = self.heads[span]
+        annotations = Annotations(
+            tuple(heads.tolist()),
+            tags,
+            tuple([RELATIONS[relation] for relation in self.relations[span].tolist()]),
+            tuple(lemmas),
+            offsets if has_text else None,
+            source if has_text else None,
+            None,
+            Notes(ranges=_ranges(self._roles[span].tobytes(), words)),
+        )
+        return assemble(binarize(heads)[0], tuple(words), annotations)
+
+
+def _is_escape(word: str) -> bool:
+    return len(word) == 5 and word[0] == "-"
+
+
+def _ranges(roles: bytes, words: Sequence[str]) -> tuple[Range, ...]:
+    return tuple(
+        [
+            Range(found.start() + 1, found.end(), "".join(words[found.start() : found.end()]))
+            for found in _SPLIT_TOKEN.finditer(roles)
+        ]
+    )
+
+
+def check_length(length: int) -> None:
+    if length > MAX_CHARACTERS:
+        raise ValueError(f"the text has {length:,} characters, over the limit of {MAX_CHARACTERS:,}; split it")
+
+
+def _number(keys: list[str], strings: Sequence[str]) -> list[int]:
+    """Return each string's position in `keys`, to which the new ones are added."""
+    positions = dict(zip(keys, range(len(keys)), strict=True))
+    numbers = [positions.setdefault(string, len(positions)) for string in strings]
+    keys[:] = positions
+    return numbers
+
+
+def _flatten(
+    parser: Parser,
+    words: Words,
+    texts: Sequence[str],
+    offsets: NDArray[np.int32],
+    has_text: Sequence[bool] | None = None,
+) -> ParsedBatch:
+    parser._annotate(words)
+    starts = words.starts()
+    keys, (key_ids, lemma_ids) = parser._lemmatizer.lemmatize(words)
+    if len(rare := np.flatnonzero(key_ids < 0)):  # accents, emoji and other scripts
+        owners = np.searchsorted(starts, rare, side="right") - 1
+        spelled = [texts[owner][start:end] for owner, (start, end) in zip(owners, offsets[rare], strict=True)]
+        key_ids[rare] = _number(keys, [normal_form(word) for word in spelled])
+        lemma_ids[rare] = np.where(lemma_ids[rare] < 0, key_ids[rare], lemma_ids[rare])
+    shapes, roles, tags, _, relations = words.columns()
+    columns = words.heads(), tags, relations, shapes, key_ids, lemma_ids
+    return ParsedBatch(texts, starts, offsets, *columns, keys, roles, words.sentences(), has_text)
+
+
+def parse_batch(texts: Sequence[str], lang: str | Parser) -> ParsedBatch:
+    """Parse texts with a language's bundled parser, or with a given one. A blank text has no words."""
+    texts, parser = list(texts), as_parser(lang)
+    check_length(max(map(len, texts), default=0))
+    words = parser._split(texts)
+    return _flatten(parser, words, texts, words.offsets())
+
+
+def _joined(words: Sequence[str]) -> tuple[str, Sequence[tuple[int, int]]]:
+    ends = np.cumsum([len(word) + 1 for word in words]).tolist()
+    return " ".join(words), [(end - 1 - len(word), end - 1) for word, end in zip(words, ends, strict=True)]
+
+
+def _has_text(given: Sequence[str] | Tree) -> TypeGuard[Tree]:
+    return isinstance(given, Tree) and given._annotations.text is not None
+
+
+def _text_and_offsets(given: Sequence[str] | Tree) -> tuple[str, Sequence[tuple[int, int]]]:
+    if _has_text(given):
+        return given._annotations.text or "", given.offsets or ()
+    return _joined(_words_of(given))
+
+
+def _words_of(given: Sequence[str] | Tree) -> Sequence[str]:
+    if not isinstance(given, Tree):
+        return given
+    if given.words is None:
+        raise ValueError("the tree has no words")
+    return given.words
+
+
+def batch_from_words(lists: Sequence[Sequence[str] | Tree], lang: str | Parser) -> ParsedBatch:
+    """Parse lists of words, or the words of trees, one for one."""
+    located = [_text_and_offsets(given) for given in lists]
+    texts = [text for text, _ in located]
+    check_length(max(map(len, texts), default=0))
+    offsets = np.array([span for _, spans in located for span in spans], dtype=np.int32).reshape(-1, 2)
+    words = split_words(map(_words_of, lists), tokenizer().openers)
+    return _flatten(as_parser(lang), words, texts, offsets, [_has_text(given) for given in lists])
+
+
+def batch_from_trees(trees: Sequence[Tree], lang: str | Parser) -> ParsedBatch:
+    """Flatten trees from any parser, in UD's terms. What they lack comes from ours, word for word."""
+    batch = batch_from_words(list(trees), lang)
+    places: list[int] = []
+    lemmas: list[str] = []
+    for tree, start, end in zip(trees, batch.starts.tolist(), batch.starts[1:].tolist(), strict=False):
+        span = slice(start, end)
+        ours = batch.tags[span].tolist(), batch.heads[span].tolist(), batch.relations[span].tolist()
+        batch.tags[span], batch.heads[span], batch.relations[span] = universal_columns(tree, *ours)
+        for at, lemma in enumerate(tree.lemmas or (), start):
+            if lemma != "_":
+                places.append(at)
+                lemmas.append(normal_form(lemma))
+    batch.lemma_ids[places] = _number(batch.keys, lemmas)
+    return batch
