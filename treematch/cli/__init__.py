@@ -6,6 +6,8 @@ from cwembed.commands import Program
 
 _COMMANDS = {
     "match": "treematch.cli.match",
+    "parse": "treematch.cli.parse",
+    "tokenize": "treematch.cli.tokenize",
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 LANGUAGES = ("en", "he")
 
-_HEBREW_WORD = re.compile("[א-ת\ufb1d-\ufb4f]")
+_HEBREW_WORD = re.compile("[א-ת\ufb1d\ufb1f-\ufb28\ufb2a-\ufb4f]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN = re.compile("[A-Za-zªºÀ-ʯḀ-ỿﬀ-ﬆＡ-Ｚａ-ｚ]")
 
@@ -13,6 +13,10 @@ _LATIN = re.compile("[A-Za-zªºÀ-ʯḀ-ỿﬀ-ﬆＡ-Ｚａ-ｚ]")
 def check_language(lang: str | None) -> None:
     if lang is not None and lang not in LANGUAGES:
         raise ValueError(f"lang must be 'en', 'he' or None, got {lang!r}")
+
+
+def has_hebrew(text: str) -> bool:
+    return _HEBREW_WORD.search(text) is not None
 
 
 def is_other_script(text: str) -> bool:
@@ -32,8 +36,8 @@ def choose_language(texts: Iterable[str]) -> str:
         if is_other_script(text):
             raise ValueError(
                 f"{text[:30]!r} is mostly in a script other than Latin or Hebrew; "
-                "only English and Hebrew are bundled, so pass your own encoder"
+                "only English and Hebrew are bundled, and matching others needs your own encoder"
             )
-        if _HEBREW_WORD.search(text):
+        if has_hebrew(text):
             lang = "he"
     return lang
