@@ -29,12 +29,22 @@ class Saved(NamedTuple):
     settings: Settings
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a temporary name beside `path`, and rename it to `path` if the block succeeds."""
+def check_writable(path: PathLike) -> None:
+    """Refuse a hopeless path now, before long work whose result is to go there."""
     target = Path(path)
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {target}: there is no folder {target.parent}")
+    if target.is_dir():
+        raise IsADirectoryError(f"cannot write {target}: it is a folder")
+    if not os.access(target.parent, os.W_OK):
+        raise PermissionError(f"cannot write {target}: the folder {target.parent} is read-only")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary name beside `path`, and rename it to `path` if the block succeeds."""
+    check_writable(path)
+    target = Path(path)
     temporary = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
     try:
         yield temporary
@@ -50,6 +60,25 @@ def write(path: PathLike, kind: str, version: int, arrays: Arrays, settings: Set
     contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     with replacing(path) as temporary:
         temporary.write_bytes(safetensors.numpy.save(contiguous, {_HEADER_KEY: header}))
+
+
+def is_saved(path: PathLike) -> bool:
+    """Tell a safetensors file, which starts with the 8-byte length of a JSON object, from any other."""
+    if not os.path.isfile(path):
+        return False  # looking into a pipe would use up its first bytes
+    with open(path, "rb") as file:
+        return file.read(9)[4:] == b"\0\0\0\0{"
+
+
+def saved_kind(path: PathLike) -> str | None:
+    """Return the kind of one of our files without reading its arrays, and None for any other file."""
+    if not is_saved(path):
+        return None
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            return str(json.loads((file.metadata() or {})[_HEADER_KEY])["kind"])
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        return None
 
 
 def read(path: PathLike, newest: Mapping[str, int]) -> Saved:
@@ -68,8 +97,7 @@ def read(path: PathLike, newest: Mapping[str, int]) -> Saved:
         raise ValueError(f"{path} is a saved {kind} file, where a {wanted} file is needed")
     if version > newest[kind]:
         raise ValueError(
-            f"{path} has format version {version}, and this release reads up to {newest[kind]}; "
-            "upgrade treematch"
+            f"{path} has format version {version}, and this release reads up to {newest[kind]}; upgrade treematch"
         )
     return Saved(kind, version, arrays, settings)
 

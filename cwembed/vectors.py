@@ -1,18 +1,23 @@
-"""Word vectors: lookup, and the saved format."""
+"""Word vectors: lookup, neighbours, saving and loading."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import storage
-from .keys import normal_form
+from ._files import format_suffix
+from ._formats import read_table, write_word2vec
+from .keys import NUMBER_KEY, normal_form
 from .spelling import spelled_vectors
 
 KIND = "word vectors"
 VERSION = 1
+MODEL_KIND = "Collobert & Weston model"
+MODEL_VERSION = 1
 
 
 def _checked(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float32]:
@@ -134,19 +139,39 @@ class Vectors:
         key = self.key(word)
         return self._rows[key] if key in self._rows else self._rows_by_key.get(key, -1)
 
+    def _row_list(self, words: Sequence[str]) -> list[int]:
+        exact = self._rows
+        return [exact[word] if word in exact else self._row(word) for word in words]
+
     def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
-        exact = self._rows
-        return np.array([exact[word] if word in exact else self._row(word) for word in words], dtype=np.intp)
+        return np.array(self._row_list(words), dtype=np.intp)
 
     def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Return a vector per word; an unknown word gets a unit vector made from its spelling."""
-        rows = self.rows(words)
-        vectors = self._matrix[rows] if len(self) else np.empty((len(rows), self.dim), dtype=np.float32)
-        unknown = np.flatnonzero(rows < 0)
-        if len(unknown):
+        rows = self._row_list(words)
+        vectors = self._matrix.take(rows, axis=0) if len(self) else np.empty((len(rows), self.dim), np.float32)
+        if -1 in rows:
+            unknown = [at for at, row in enumerate(rows) if row < 0]
             vectors[unknown] = spelled_vectors([self.key(words[at]) for at in unknown], self._spelling)
         return vectors
+
+    @cached_property
+    def _lengths(self) -> NDArray[np.float64]:
+        return np.sqrt(np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.float64))
+
+    def neighbors(self, word: str, n: int = 10) -> list[tuple[str, float]]:
+        """Return the `n` other words nearest to `word`, each with its cosine, nearest first."""
+        if not isinstance(n, Integral) or n < 0:
+            raise ValueError(f"n must be a whole number of at least 0, got {n!r}")
+        vector, row = self[word], self._row(word)
+        products = self._matrix @ (vector / (self._lengths[row] or 1)).astype(np.float32)
+        cosines = np.clip(products / np.where(self._lengths > 0, self._lengths, 1), -1, 1)
+        cosines[row] = -np.inf
+        count = min(n, len(self) - 1)
+        candidates = np.flatnonzero(cosines >= np.partition(cosines, -count)[-count]) if count else []
+        nearest = sorted(candidates, key=lambda other: -cosines[other])[:count]
+        return [(self._words[other], float(cosines[other])) for other in nearest]
 
     def __getitem__(self, word: str) -> NDArray[np.float32]:
         if word not in self:
@@ -168,6 +193,14 @@ class Vectors:
     def save(self, path: storage.PathLike, *, quantize: bool = False) -> None:
         """Write our own format, which `cwembed.load` reads; `quantize` rounds to a byte a number."""
         storage.write(path, KIND, VERSION, *to_arrays(self, quantize=quantize))
+
+    def save_word2vec(self, path: storage.PathLike, *, binary: bool | None = None) -> None:
+        """Write words and vectors alone, for other programs; `.gz` and `.xz` are compressed.
+
+        `binary=None` means binary for a `.bin` file and text for any other.
+        """
+        binary = format_suffix(path) == ".bin" if binary is None else binary
+        write_word2vec(path, self._words, self._matrix, binary)
 
 
 def to_arrays(vectors: Vectors, *, quantize: bool = False) -> tuple[storage.Arrays, storage.Settings]:
@@ -193,8 +226,17 @@ def from_arrays(arrays: storage.Arrays, settings: storage.Settings) -> Vectors:
     )
 
 
-def load(path: storage.PathLike) -> Vectors:
-    """Read vectors that `Vectors.save` wrote."""
-    saved = storage.read(path, {KIND: VERSION})
+def load(path: storage.PathLike, *, binary: bool | None = None) -> Vectors:
+    """Read our own format (vectors, or a model's), word2vec text or binary, or GloVe.
+
+    The last three may be `.gz` or `.xz`. `binary` says which word2vec format it is, where the first row
+    could be either.
+    """
+    if not storage.is_saved(path):
+        words, matrix = read_table(path, binary)
+        return Vectors(words, matrix, fold_numbers=NUMBER_KEY in words)
+    kind, _, arrays, settings = storage.read(path, {KIND: VERSION, MODEL_KIND: MODEL_VERSION})
     with storage.blaming(path):
-        return from_arrays(saved.arrays, saved.settings)
+        if kind == MODEL_KIND:
+            arrays, settings = storage.unnested("vectors", arrays), settings["vectors"]
+        return from_arrays(arrays, settings)

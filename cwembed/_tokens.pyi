@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+LINE_END: int
+
+class TokenNumbers:
+    def number(self, text: str) -> NDArray[np.int32]: ...
+    def counts(self) -> NDArray[np.int64]: ...
+    def spellings(self) -> list[str]: ...

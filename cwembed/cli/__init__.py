@@ -1,0 +1,17 @@
+"""The `cwembed` program: one thin module per command."""
+
+import click
+
+from ..commands import Program
+
+_COMMANDS = {
+    "train": "cwembed.cli.train",
+    "neighbors": "cwembed.cli.neighbors",
+    "convert": "cwembed.cli.convert",
+}
+
+
+@click.group("cwembed", cls=Program, modules=_COMMANDS)
+@click.version_option(package_name="treematch", prog_name="cwembed", message="%(prog)s %(version)s")
+def main() -> None:
+    """Train Collobert & Weston word vectors, and look into vector files."""
