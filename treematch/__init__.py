@@ -2,7 +2,7 @@
 
 from . import reductions
 from .api import best_match, best_matches
-from .encoding import encode
+from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
 from .parsing import Parser, parse, parse_many, train_parser
 from .trees import Tree, read_brackets, read_conllu
@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Match",
     "Parser",
+    "RecursiveAutoencoder",
     "Tree",
     "best_match",
     "best_matches",

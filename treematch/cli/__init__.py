@@ -8,6 +8,7 @@ _COMMANDS = {
     "match": "treematch.cli.match",
     "parse": "treematch.cli.parse",
     "tokenize": "treematch.cli.tokenize",
+    "train-encoder": "treematch.cli.train_encoder",
 }
 
 

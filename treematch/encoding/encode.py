@@ -7,27 +7,35 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import cwembed
-from cwembed.storage import PathLike
+from cwembed.storage import PathLike, saved_kind
 from cwembed.vectors import Vectors
 
 from .. import models
 from ..models.language import check_language, choose_language
 from ..trees.tree import Tree, real_rows, with_vectors
-from .weighted import weighted_sums, word_weights
+from .autoencoder import KIND as AUTOENCODER_KIND
+from .autoencoder import RecursiveAutoencoder
+from .weighted import weighted_sums, within_float32, word_weights
 
-Encoder = Vectors
+Encoder = Vectors | RecursiveAutoencoder
 
 
 def load_encoder(path: PathLike) -> Encoder:
-    """Read a file of word vectors."""
-    return cwembed.load(path)
+    """Read a saved autoencoder, or any file of word vectors."""
+    return RecursiveAutoencoder.load(path) if saved_kind(path) == AUTOENCODER_KIND else cwembed.load(path)
 
 
 def as_encoder(encoder: Encoder | PathLike) -> Encoder:
     if isinstance(encoder, str | os.PathLike):
         return load_encoder(encoder)
     if not isinstance(encoder, Encoder):
-        raise ValueError(f"encoder must be cwembed.Vectors or their file, got {type(encoder).__name__}")
+        hint = "; pass its .vectors" if isinstance(encoder, cwembed.Model) else ""
+        raise ValueError(
+            "encoder must be cwembed.Vectors, a RecursiveAutoencoder or the file of either, "
+            f"got {type(encoder).__name__}{hint}"
+        )
+    if isinstance(encoder, RecursiveAutoencoder):
+        encoder._fitted()
     return encoder
 
 
@@ -40,6 +48,15 @@ def _checked_weights(weights: ArrayLike, leaves: int) -> NDArray[Any]:
     return checked
 
 
+def _autoencoded(tree: Tree, encoder: RecursiveAutoencoder, leaf_vectors: ArrayLike | None) -> Tree:
+    if leaf_vectors is None:
+        leaves = encoder.word_vectors_.lookup(tree.words or ())
+    else:
+        given = real_rows(leaf_vectors, tree.n_leaves, "leaf_vectors", "leaf")
+        leaves = within_float32(given).astype(np.float32)
+    return with_vectors(tree, encoder._fitted().kernel.encode(tree._packed, leaves))
+
+
 def encode(
     tree: Tree,
     encoder: Encoder | PathLike | None = None,
@@ -50,8 +67,9 @@ def encode(
 ) -> Tree:
     """Return `tree` with a new vector on every node.
 
-    Without an `encoder`, the bundled word vectors of `lang` are used. `leaf_vectors` replace the lookup of
-    words, and `weights` the weights that come from their frequencies; each has an entry per leaf.
+    Word vectors (without an `encoder`, the bundled ones of `lang`) are composed by a weighted sum, and a
+    RecursiveAutoencoder composes its own. `leaf_vectors` replace the lookup of words, and `weights` the
+    sum's weights, which come from their frequencies; each has an entry per leaf.
     """
     if not isinstance(tree, Tree):
         raise ValueError(f"encode needs a Tree, got {type(tree).__name__}; parse a text first")
@@ -60,7 +78,12 @@ def encode(
     if words is None and leaf_vectors is None:
         raise ValueError("the tree has no words to look up; give it words, or pass leaf_vectors")
     if encoder is not None:
-        lookup = as_encoder(encoder)
+        chosen = as_encoder(encoder)
+        if isinstance(chosen, RecursiveAutoencoder):
+            if weights is not None:
+                raise ValueError("weights belong to the weighted sum; an autoencoder takes none")
+            return _autoencoded(tree, chosen, leaf_vectors)
+        lookup = chosen
     elif words is not None and (leaf_vectors is None or weights is None):
         lookup = models.word_vectors(lang or choose_language([" ".join(words)]))
 

@@ -28,14 +28,18 @@ def word_weights(vectors: Vectors, words: Sequence[str]) -> NDArray[np.float32]:
     return weights
 
 
+def within_float32(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Scale each row to where float32 squares cannot overflow, since only its direction counts."""
+    largest = np.abs(vectors).max(axis=1, keepdims=True)
+    return vectors / np.where(largest > 0, largest, 1)
+
+
 def weighted_sums(tree: Tree, leaf_vectors: NDArray[Any], weights: NDArray[Any]) -> NDArray[np.float32]:
     """Return a vector per node from a finite vector and a non-negative weight per leaf."""
     leaves = leaf_nodes(tree)
     vectors = np.empty((tree.n_nodes, leaf_vectors.shape[1]), dtype=np.float32)
     node_weights = np.zeros(tree.n_nodes, dtype=np.float32)
-    # Only directions and proportions count, so scale both to where float32 squares cannot overflow.
-    largest = np.abs(leaf_vectors).max(axis=1, keepdims=True)
-    vectors[leaves] = leaf_vectors / np.where(largest > 0, largest, 1)
+    vectors[leaves] = within_float32(leaf_vectors)
     node_weights[leaves] = weights / (weights.max() or 1)
     _weighted.compose(tree._packed, node_weights, vectors)
     return vectors

@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ..trees._outline import Packed
+
+def merges(tree: Packed) -> NDArray[np.int32]: ...
+
+class Kernel:
+    def __init__(self, weights: NDArray[np.float32], dim: int) -> None: ...
+    def encode(self, tree: Packed, words: NDArray[np.float32]) -> NDArray[np.float32]: ...
+    def gradient(
+        self, words: NDArray[np.float32], children: NDArray[np.int32], unfolding: bool
+    ) -> tuple[float, int, NDArray[np.float32]]: ...
