@@ -1,0 +1,58 @@
+"""A comparison, as `Comparison.view()` gives it, for a terminal, a notebook or a browser."""
+
+from typing import Any
+
+from .drawing import COLOURS, draw
+from .pages import render
+from .phrases import View, pieces, with_whole_phrases
+from .tables import isolated, printable, text_table
+
+_LABEL_STYLES = {"paraphrase": "1;32", "partial": "1;33", "different": "1;31"}
+_DIFFERENCE_STYLE = "1;4;31"
+
+
+def _styled(text: str, style: str) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m"
+
+
+def _unpaired(view: View) -> list[str]:
+    sides = zip(view["trees"], view["unmatched"], strict=True)
+    return [" ".join(tree["words"][at] for at in positions) for tree, positions in sides]
+
+
+def text(view: View, colour: bool = False) -> str:
+    view = with_whole_phrases(view)
+    label = _styled(view["label"], _LABEL_STYLES[view["label"]]) if colour else view["label"]
+    sentences = []
+    for side, name in enumerate("AB"):
+        stretches = ((printable(piece), differs and colour) for piece, differs in pieces(view, side))
+        line = "".join(_styled(piece, _DIFFERENCE_STYLE) if marked else piece for piece, marked in stretches)
+        sentences.append(f"{name}: {isolated(line)}")
+    parts = [f"{label} (probability of a paraphrase: {view['probability']:.3f})", "\n".join(sentences)]
+    if view["differences"]:
+        rows = [(item["kind"], item["left_text"], item["right_text"]) for item in view["differences"]]
+        parts.append(text_table(("difference", "A", "B"), rows))
+    rows = [(pair["left_text"], pair["right_text"], f"{pair['distance']:.2f}") for pair in view["pairs"]]
+    left, right = _unpaired(view)
+    rows += [(left, "", "unpaired")] * bool(left) + [("", right, "unpaired")] * bool(right)
+    return "\n\n".join([*parts, text_table(("A", "B", "distance"), rows)])
+
+
+def figure(view: View) -> dict[str, Any]:
+    """Return what the `comparison` macro of the templates shows."""
+    view = with_whole_phrases(view)
+    return {
+        **view,
+        "direction": "rtl" if view["lang"] == "he" else "ltr",
+        "pieces": [pieces(view, 0), pieces(view, 1)],
+        "drawing": draw(view),
+        "colours": COLOURS,
+    }
+
+
+def html_fragment(view: View) -> str:
+    return render("fragment.html", figure=figure(view))
+
+
+def html_page(view: View) -> str:
+    return render("comparison.html", figure=figure(view))
