@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from toy_corpus import SMALL, sentences
 
 import cwembed
-from treematch import RecursiveAutoencoder, Tree, best_match, best_matches, encode, models, parse
+from treematch import RecursiveAutoencoder, Tree, best_match, best_matches, encode, models, parse, read_conllu
 from treematch.cli import main
 
 
@@ -83,6 +83,13 @@ def test_the_bundled_vectors_are_the_default():
     assert fitted.word_vectors_ is models.word_vectors("en")
     with pytest.raises(ValueError, match="script"):
         RecursiveAutoencoder().fit([tree("кот спит")])
+
+
+def test_phrases_do_not_collapse_to_one_point(data):
+    trees = list(read_conllu(data / "en/ud_ewt/en_ewt-ud-dev.conllu.gz"))
+    fitted = RecursiveAutoencoder(epochs=20).fit(trees)
+    roots = [encode(tree, fitted).vectors[tree.parents.argmin()] for tree in trees if tree.n_leaves > 5]
+    assert np.linalg.norm(np.mean(roots, axis=0)) < 0.7
 
 
 def test_saving_and_pickling_change_nothing(fitted, tmp_path):

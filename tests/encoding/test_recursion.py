@@ -35,11 +35,16 @@ def plain_encoding(net, tree, words):
     return [vector(node) for node in range(tree.n_nodes)]
 
 
-def plain_errors(net, words, children, unfolding):
+def plain_rows(net, words, children):
     rows = [unit(word) for word in words.astype(float)]
-    sizes = [1] * len(words)
     for left, right in children:
         rows.append(joined(net, rows[left], rows[right]))
+    return rows
+
+
+def plain_errors(net, words, children, unfolding, targets):
+    rows, sizes = plain_rows(net, words, children), [1] * len(words)
+    for left, right in children:
         sizes.append(sizes[left] + sizes[right])
 
     def errors(vector, row):
@@ -48,7 +53,7 @@ def plain_errors(net, words, children, unfolding):
             if unfolding and child >= len(words):
                 yield from errors(decoded, child)
             else:
-                yield ((decoded - rows[child]) ** 2).sum()
+                yield ((decoded - targets[child]) ** 2).sum()
 
     decoded_rows = [row for row in range(len(words), len(rows)) if not unfolding or sizes[row] <= 64]
     return [error for row in decoded_rows for error in errors(rows[row], row)]
@@ -76,7 +81,8 @@ def test_encoding_equals_the_plain_one(parents, dim, seed):
 
 def check_gradient(layers, net, words, children, unfolding):
     error, count, gradient = layers.kernel.gradient(words, children, unfolding)
-    expected = plain_errors(net, words, children, unfolding)
+    targets = plain_rows(net, words, children)  # constants, which a nudge does not move
+    expected = plain_errors(net, words, children, unfolding, targets)
     assert (error, count) == (pytest.approx(sum(expected), rel=1e-4), len(expected))
     found = Layers(layers.dim)
     found.weights[...] = gradient
@@ -84,7 +90,8 @@ def check_gradient(layers, net, words, children, unfolding):
     for name, part in found.parts().items():
         nudge = 1e-6 * np.random.default_rng(0).normal(size=part.shape)
         up, down = (
-            sum(plain_errors(net | {name: net[name] + step}, words, children, unfolding)) for step in (nudge, -nudge)
+            sum(plain_errors(net | {name: net[name] + step}, words, children, unfolding, targets))
+            for step in (nudge, -nudge)
         )
         assert (part * nudge).sum() / 1e-6 == pytest.approx((up - down) / 2e-6, rel=2e-3, abs=2e-3), name
 

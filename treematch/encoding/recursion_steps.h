@@ -93,6 +93,8 @@ static void plan_decodings(const Forest& forest, bool unfolding, std::vector<Dec
 }
 
 // Returns the squared error of decoding, and adds its gradients for the decoder and for the climb's vectors.
+// The vectors to be given back count as constants, as in Pollack's RAAM. If they could move to meet the
+// decoder, all phrases would drift to one point, and nearly every best match would be root against root.
 static double decode(const Layers& layers, const Forest& forest, const Climb& climb, bool unfolding,
                      const Layers& gradient, const Rows& vector_gradients, int64_t* compared) {
     const int dim = layers.dim, width = padded(dim);
@@ -121,7 +123,6 @@ static double decode(const Layers& layers, const Forest& forest, const Climb& cl
             if (unfolding && target >= forest.leaves) continue;
             add_scaled(slopes[output], 2, outputs[output], dim);
             add_scaled(slopes[output], -2, climb.vectors[climb.place[target]], dim);
-            add_scaled(vector_gradients[climb.place[target]], -1, slopes[output], dim);
             error += dot(slopes[output], slopes[output], dim) / 4;
             ++*compared;
         }
