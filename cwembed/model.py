@@ -1,6 +1,6 @@
 """A trained Collobert & Weston network, and its saved format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -16,8 +16,8 @@ _WINDOWS_PER_CALL = 4096
 
 
 @dataclass(frozen=True)
-class Epoch:
-    """One pass over the corpus. Fields can also be read by name, as `epoch["loss"]`.
+class Epoch(Mapping[str, Any]):
+    """One pass over the corpus. It is a mapping too: `epoch.loss` is `epoch["loss"]`.
 
     `loss` is the mean hinge loss of the `windows` trained on. `held_out_loss` is that of windows never
     trained on, and `held_out_error` the share of those that score below their corrupt twin. A figure is None
@@ -32,7 +32,13 @@ class Epoch:
     seconds: float
 
     def __getitem__(self, field: str) -> Any:
-        return asdict(self)[field]
+        return vars(self)[field]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
 
 
 class Model:
