@@ -1,0 +1,1 @@
+"""The methods of three papers, which our own is measured against."""
