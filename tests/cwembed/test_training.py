@@ -32,7 +32,8 @@ def model():
 def test_words_of_a_class_become_neighbours(settings):
     model = train(sentences(30_000), **settings)
     assert all(word.startswith("noun") for word, _ in model.vectors.neighbors("noun3", 9))
-    right, wrong = model.score([["det1", "adj2", "noun3"], ["det1", "prep2", "det3"]])
+    corrupt = ["det1", "prep2", "noun3"] if "corrupt" in settings else ["det1", "adj2", "det3"]
+    right, wrong = model.score([["det1", "adj2", "noun3"], corrupt])
     assert right > wrong + 0.5
     # One corruption in six is of the right class, and no network can tell those.
     assert model.history[-1].held_out_error < 0.12
