@@ -12,7 +12,7 @@ from .storage import PathLike
 Source = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
 
 MAX_TOKEN_LETTERS = 1 << 20
-_BLOCK = 1 << 18
+_BLOCK = 1 << 15  # larger strings of ever-changing size fragment the heap by tens of megabytes
 
 
 def text_blocks(corpus: Source) -> Iterator[str]:

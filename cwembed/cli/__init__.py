@@ -12,6 +12,5 @@ _COMMANDS = {
 
 
 @click.group("cwembed", cls=Program, modules=_COMMANDS)
-@click.version_option(package_name="treematch", prog_name="cwembed", message="%(prog)s %(version)s")
 def main() -> None:
     """Train Collobert & Weston word vectors, and look into vector files."""
