@@ -1,6 +1,7 @@
 // The data of the recursive autoencoder; recursion_steps.h computes with it.
 #pragma once
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "cwembed/buffers.h"
@@ -27,38 +28,38 @@ struct Forest {
     int child(int merge, int side) const { return children[2 * merge + side]; }
 };
 
-// A forest's vectors. Merges of one height do not depend on each other, so they share a matrix product.
+// A forest's vectors, in the order that they are computed. Reading a matrix costs more than a few rows'
+// arithmetic, so passes alternate between the left and the right matrix, and each takes every child on its
+// side that is ready. The last pass has the roots, and no matrix.
 struct Climb {
     Climb(const Forest& forest, int dim)
-        : place(forest.leaves + forest.merges), order(forest.merges), inverse_lengths(forest.merges),
-          vectors(forest.leaves + forest.merges, padded(dim), Rows::UNSET),
-          inputs(forest.merges, padded(dim), Rows::UNSET), sums(forest.merges, padded(dim), Rows::UNSET),
-          parents(forest.merges) {
-        std::vector<int> heights(place.size());
-        level_ends.assign(1, 0);
-        for (int merge = 0; merge < forest.merges; merge++) {
-            const int height = 1 + std::max(heights[forest.child(merge, 0)], heights[forest.child(merge, 1)]);
-            heights[forest.leaves + merge] = height;
-            if (height == int(level_ends.size())) level_ends.push_back(0);
-            level_ends[height]++;
+        : place(forest.leaves + forest.merges), order(place.size()), inverse_lengths(place.size()),
+          vectors(place.size(), padded(dim), Rows::UNSET), parts(place.size(), padded(dim)) {
+        const int rows = int(place.size());
+        std::vector<int> ready(rows), passes(rows, -1);
+        int root_pass = 0;
+        for (int merge = 0; merge < forest.merges; merge++)
+            for (int side = 0; side < 2; side++) {
+                const int child = forest.child(merge, side);
+                passes[child] = ready[child] + (ready[child] + side) % 2;
+                ready[forest.leaves + merge] = std::max(ready[forest.leaves + merge], passes[child] + 1);
+                root_pass = std::max(root_pass, passes[child] + 1);
+            }
+        pass_starts.assign(root_pass + 2, 0);
+        for (int& pass : passes) {
+            if (pass < 0) pass = root_pass;
+            pass_starts[pass]++;
         }
-        for (std::size_t level = 1; level < level_ends.size(); level++) level_ends[level] += level_ends[level - 1];
-        std::vector<int> next(level_ends);
-        for (int leaf = 0; leaf < forest.leaves; leaf++) place[leaf] = leaf;
-        for (int merge = 0; merge < forest.merges; merge++) {
-            const int at = next[heights[forest.leaves + merge] - 1]++;
-            order[at] = merge;
-            place[forest.leaves + merge] = forest.leaves + at;
-        }
+        std::partial_sum(pass_starts.begin(), pass_starts.end(), pass_starts.begin());
+        for (int row = rows - 1; row >= 0; row--) order[place[row] = --pass_starts[passes[row]]] = row;
     }
+    int root_pass() const { return int(pass_starts.size()) - 2; }
 
-    std::vector<int> place;       // per row of the forest, its row in `vectors`
-    std::vector<int> order;       // merges, lowest first
-    std::vector<int> level_ends;  // in `order`, from a leading 0
+    std::vector<int> place, order;  // per row of the forest, its place in the arrays below; and the reverse
+    std::vector<int> pass_starts;   // and the end of the last
     std::vector<float> inverse_lengths;
     Rows vectors;
-    Rows inputs, sums;  // scratch for one matrix product
-    std::vector<int> parents;  // the row in `vectors` of each of `sums`
+    Rows parts;  // what each vector adds to its parent's
 };
 
 // Unfolding costs the square of a phrase's length, so longer phrases are encoded but not unfolded.

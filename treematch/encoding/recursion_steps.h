@@ -21,9 +21,17 @@ static inline void unsquash(float* gradient, const float* unit, float inverse_le
     }
 }
 
+static inline void copy_unpadded(float* to, const float* from, int size) {
+    if (size < FLOAT_LANES) return void(std::memcpy(to, from, size * sizeof(float)));
+    for (int j = 0; j < size; j += FLOAT_LANES) {
+        const int at = std::min(j, size - FLOAT_LANES);  // the last vector overlaps the one before
+        store(to + at, load(from + at));
+    }
+}
+
 static inline void set_unit_word(float* row, const float* word, int dim) {
     std::memset(row + padded(dim) - 16, 0, 16 * sizeof(float));
-    std::memcpy(row, word, dim * sizeof(float));
+    copy_unpadded(row, word, dim);
     const float square = dot(row, row, dim);
     if (!(square > 1e-20f && square < 1e30f)) {  // too small or too large to square in float32
         float largest = 0;
@@ -33,35 +41,26 @@ static inline void set_unit_word(float* row, const float* word, int dim) {
     normalize(row, dim);
 }
 
-// For the merges from `start` to `end` in the climb's order, adds the part of each child that is a word, or
-// of each that is not.
-static void add_children(const Layers& layers, const Forest& forest, Climb& climb, int start, int end, bool words) {
-    const int dim = layers.dim, width = padded(dim);
-    for (int side = 0; side < 2; side++) {
-        int count = 0;
-        for (int at = start; at < end; at++) {
-            const int child = forest.child(climb.order[at], side);
-            if ((child < forest.leaves) != words) continue;
-            copy_row(climb.inputs[count], climb.vectors[climb.place[child]], width);
-            copy_row(climb.sums[count], climb.vectors[forest.leaves + at], width);
-            climb.parents[count++] = forest.leaves + at;
-        }
-        if (count) add_product(count, dim, dim, {climb.inputs[0], width, 1}, layers.encoder(side), width, climb.sums[0], width);
-        for (int i = 0; i < count; i++) copy_row(climb.vectors[climb.parents[i]], climb.sums[i], width);
-    }
-}
-
 static void climb_forest(const Layers& layers, const Forest& forest, Climb& climb) {
-    const int dim = layers.dim;
+    const int dim = layers.dim, width = padded(dim);
+    const float* bias = layers.encoder_bias();
     for (int leaf = 0; leaf < forest.leaves; leaf++)
-        set_unit_word(climb.vectors[leaf], forest.words + std::ptrdiff_t(leaf) * dim, dim);
-    for (int at = 0; at < forest.merges; at++) copy_row(climb.vectors[forest.leaves + at], layers.encoder_bias(), padded(dim));
-    // Reading a matrix costs more than a few rows' arithmetic, so all the words go through it together.
-    add_children(layers, forest, climb, 0, forest.merges, true);
-    for (std::size_t level = 1; level < climb.level_ends.size(); level++) {
-        const int start = climb.level_ends[level - 1], end = climb.level_ends[level];
-        add_children(layers, forest, climb, start, end, false);
-        for (int at = start; at < end; at++) climb.inverse_lengths[at] = squash(climb.vectors[forest.leaves + at], dim);
+        set_unit_word(climb.vectors[climb.place[leaf]], forest.words + std::ptrdiff_t(leaf) * dim, dim);
+    for (int pass = 0; pass <= climb.root_pass(); pass++) {
+        const int start = climb.pass_starts[pass], end = climb.pass_starts[pass + 1];
+        for (int at = start; at < end; at++) {
+            const int merge = climb.order[at] - forest.leaves;
+            if (merge < 0) continue;
+            const float* left = climb.parts[climb.place[forest.child(merge, 0)]];
+            const float* right = climb.parts[climb.place[forest.child(merge, 1)]];
+            float* vector = climb.vectors[at];
+            for (int j = 0; j < width; j += FLOAT_LANES)
+                store(vector + j, tanh_lanes(load(bias + j) + load(left + j) + load(right + j)));
+            climb.inverse_lengths[at] = normalize(vector, dim);
+        }
+        if (start < end && pass < climb.root_pass())
+            add_product(end - start, dim, dim, {climb.vectors[start], width, 1}, layers.encoder(pass % 2), width,
+                        climb.parts[start], width);
     }
 }
 
@@ -70,7 +69,7 @@ static void encode_rows(const Layers& layers, const Forest& forest, const int32_
     Climb climb(forest, layers.dim);
     climb_forest(layers, forest, climb);
     for (int i = 0; i < count; i++)
-        std::memcpy(out + std::ptrdiff_t(i) * layers.dim, climb.vectors[climb.place[rows[i]]], layers.dim * sizeof(float));
+        copy_unpadded(out + std::ptrdiff_t(i) * layers.dim, climb.vectors[climb.place[rows[i]]], layers.dim);
 }
 
 // Lists every use of the decoder, in waves that each start from the wave before. Output 2i + side is decoding i's.
@@ -149,27 +148,25 @@ static double decode(const Layers& layers, const Forest& forest, const Climb& cl
 static void descend(const Layers& layers, const Forest& forest, const Climb& climb, const Layers& gradient,
                     const Rows& slopes) {
     const int dim = layers.dim, width = padded(dim);
-    Rows transposed(2 * width, width), input_gradients(2 * std::size_t(forest.merges), width);
+    Rows transposed(2 * width, width), part_slopes(climb.place.size(), width);
     for (int side = 0; side < 2; side++) transpose(dim, width, layers.encoder(side), transposed[side * width], width);
-    for (std::size_t level = climb.level_ends.size() - 1; level > 0; level--) {
-        const int start = climb.level_ends[level - 1], end = climb.level_ends[level];
+    for (int pass = climb.root_pass(); pass >= 0; pass--) {
+        const int start = climb.pass_starts[pass], end = climb.pass_starts[pass + 1];
+        if (start < end && pass < climb.root_pass()) {
+            add_product(dim, dim, end - start, {climb.vectors[start], 1, width}, part_slopes[start], width,
+                        gradient.encoder(pass % 2), width);
+            if (pass >= 2)  // the first two passes hold only words, which do not learn
+                add_product(end - start, dim, dim, {part_slopes[start], width, 1}, transposed[pass % 2 * width], width,
+                            slopes[start], width);
+        }
         for (int at = start; at < end; at++) {
-            unsquash(slopes[forest.leaves + at], climb.vectors[forest.leaves + at], climb.inverse_lengths[at], dim);
-            add_scaled(gradient.encoder_bias(), 1, slopes[forest.leaves + at], dim);
+            const int merge = climb.order[at] - forest.leaves;
+            if (merge < 0) continue;
+            unsquash(slopes[at], climb.vectors[at], climb.inverse_lengths[at], dim);
+            add_scaled(gradient.encoder_bias(), 1, slopes[at], dim);
+            for (int side = 0; side < 2; side++)
+                copy_row(part_slopes[climb.place[forest.child(merge, side)]], slopes[at], dim);
         }
-        if (level == 1) break;  // below are only words, which do not learn
-        for (int side = 0; side < 2; side++) {
-            add_product(end - start, dim, dim, {slopes[forest.leaves + start], width, 1}, transposed[side * width], width,
-                        input_gradients[2 * start + side], 2 * width);
-            for (int at = start; at < end; at++)
-                add_scaled(slopes[climb.place[forest.child(climb.order[at], side)]], 1, input_gradients[2 * at + side], dim);
-        }
-    }
-    for (int side = 0; side < 2; side++) {
-        for (int at = 0; at < forest.merges; at++)
-            copy_row(climb.inputs[at], climb.vectors[climb.place[forest.child(climb.order[at], side)]], width);
-        add_product(dim, dim, forest.merges, {climb.inputs[0], 1, width}, slopes[forest.leaves], width,
-                    gradient.encoder(side), width);
     }
 }
 
