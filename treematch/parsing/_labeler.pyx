@@ -13,9 +13,13 @@ from .labels import RELATIONS
 
 cdef int ROOT = RELATIONS.index("root")
 cdef int PARATAXIS = RELATIONS.index("parataxis")
+cdef int SUBJECT = RELATIONS.index("nsubj")
+cdef int PASSIVE_SUBJECT = RELATIONS.index("nsubj:pass")
+cdef int AGENT = RELATIONS.index("obl:agent")
 cdef uint32_t NOMINALS = 1 << NOUN | 1 << PRON | 1 << PROPN
 cdef uint64_t CORE = sum([
-    1 << RELATIONS.index(name) for name in ("nsubj", "nsubj:pass", "csubj", "obj", "iobj", "expl", "cop")
+    1 << RELATIONS.index(name)
+    for name in ("nsubj", "nsubj:pass", "csubj", "obj", "iobj", "obl:agent", "expl", "cop")
 ])
 
 # What lies around an arc. Words are labelled from left to right.
@@ -67,6 +71,7 @@ cdef void describe(Features* features, WeightTable table, const Arc* arc) noexce
     features.add(side, word.tag, arc.before.tag, arc.after.tag)
     features.add(side, word.tag, arc.after.form)
     features.add(side, word.tag, arc.before.form)
+    features.add(side, word.state, head.fine_tag, head.state)
 
 
 @cython.final
@@ -110,11 +115,15 @@ cdef class Labeler(Stage):
         for at in range(count + 1):
             phrases[at] = phrase_of(&words[at - 1] if at else &outside, at)
             first_child[at], last_relation[at], later_bare_tags[at], core[at] = 0, ROOT, 0, 0
+        # A marker is known by its right dependents, and a right dependent by its marker.
         for at in range(1, count + 1):
             if 0 < words[at - 1].head < at:
-                adopt(&phrases[words[at - 1].head], &phrases[at])
+                phrases[words[at - 1].head].right_form = phrases[at].form
         for at in range(count, 0, -1):
             if words[at - 1].head > at:
+                adopt(&phrases[words[at - 1].head], &phrases[at])
+        for at in range(1, count + 1):
+            if 0 < words[at - 1].head < at:
                 adopt(&phrases[words[at - 1].head], &phrases[at])
         for at in range(count, 0, -1):
             head = words[at - 1].head
@@ -140,6 +149,10 @@ cdef class Labeler(Stage):
             last_relation[head] = self.choose(&arc, gold[at - 1] if gold != NULL else -1)
             words[at - 1].relation = last_relation[head]
             core[head] |= CORE & 1ULL << last_relation[head]
+        # A subject is labelled before the agent that shows it to be passive.
+        for at in range(count):
+            if words[at].relation == SUBJECT and core[words[at].head] >> AGENT & 1:
+                words[at].relation = PASSIVE_SUBJECT
 
     cdef void run(self, Words batch) noexcept nogil:
         cdef size_t sentence

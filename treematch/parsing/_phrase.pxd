@@ -1,12 +1,12 @@
 from libc.stdint cimport uint32_t
 
-from ._words cimport ADP, AUX, CCONJ, PART, PUNCT, SCONJ, Word
+from ._words cimport ADP, AUX, CCONJ, NOUN, PART, PRON, PROPN, PUNCT, SCONJ, Word
 
 # A word, with a summary of the dependents that it has so far.
 cdef struct Phrase:
     uint32_t form, ending, tag, fine_tag, broad, narrow, topic, shape
     int position, first, last  # of the word, and of the ends of its phrase
-    uint32_t state  # its tag, and what kinds of function words it has
+    uint32_t state  # its tag, what kinds of function words it has, and whether a bare noun follows
     uint32_t left_tags, right_tags  # a bit for each tag among the dependents
     uint32_t leftmost, rightmost  # 1 + the outermost dependent's tag, or 0
     uint32_t left_form, right_form
@@ -32,8 +32,9 @@ cdef inline void adopt(Phrase* head, const Phrase* dependent) noexcept nogil:
         head.rightmost = 1 + dependent.tag
         head.right_form = dependent.form
         if dependent.tag == PART:
-            head.marker = dependent.form
             head.state |= 1 << 8
+        elif dependent.tag in (NOUN, PRON, PROPN) and not dependent.marker:
+            head.state |= 1 << 7
         return
     head.first = dependent.first
     head.left_tags |= 1 << dependent.tag

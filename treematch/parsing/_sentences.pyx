@@ -29,7 +29,7 @@ cdef bint blank_line_between(const Letter* letters, const Word* word, const Word
     return breaks > 1
 
 
-cdef bint starts_after(const Letter* letters, const Word* stop, const Word* following, bint enclosed,
+cdef bint starts_after(const Letter* letters, const Word* stop, const Word* following, bint is_ellipsis,
                        Table openers) noexcept nogil:
     """Tell whether `following` starts a sentence after a word that ends in . ! or ?"""
     if stop.shape != OTHER:
@@ -37,19 +37,19 @@ cdef bint starts_after(const Letter* letters, const Word* stop, const Word* foll
     if last_code(letters, following) in (c',', c';', c':', c'.', c'!', c'?') and following.shape == OTHER:
         return False
     if last_code(letters, stop) == c'.':
-        return stop.end - stop.begin == 1 or following.shape == CAPITALIZED
+        return not is_ellipsis or following.shape == CAPITALIZED
     # "Why?" she asked.
-    return not (enclosed and following.shape == LOWER)
+    return not (following > stop + 1 and following.shape == LOWER)
 
 
 cdef void split_sentences(Words batch, Table openers) noexcept nogil:
     """Divide the words after the last sentence, which are one text, into sentences."""
     cdef const Letter* letters = batch.letters.data()
     cdef const Word* words = batch.words.data()
-    cdef int at, stop = -1, end = batch.words.size()
-    cdef bint closes, in_quotes = False
+    cdef int at, stop = -1, first = batch.sentence_starts.back(), end = batch.words.size()
+    cdef bint closes, is_ellipsis, in_quotes = False
     cdef uint32_t code
-    for at in range(batch.sentence_starts.back(), end):
+    for at in range(first, end):
         code = last_code(letters, &words[at])
         closes = code in (c')', c']') or (code == c'"' and in_quotes)
         if stop >= 0 and code in (c'"', c"'") and words[at].begin == words[at - 1].end:
@@ -58,7 +58,10 @@ cdef void split_sentences(Words batch, Table openers) noexcept nogil:
             close_sentence(batch, at)
             stop, in_quotes, closes = -1, False, False
         elif stop >= 0 and not (closes and words[at].shape == OTHER):
-            if starts_after(letters, &words[stop], &words[at], stop < at - 1, openers):
+            is_ellipsis = words[stop].end - words[stop].begin > 1 or (
+                stop > first and words[stop - 1].form == words[stop].form
+            )
+            if starts_after(letters, &words[stop], &words[at], is_ellipsis, openers):
                 close_sentence(batch, at)
             stop = -1
         if code == c'"':

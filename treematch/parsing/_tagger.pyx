@@ -10,7 +10,7 @@ from libcpp.vector cimport vector
 
 from ._linear cimport COLUMNS, Features, Weights, WeightTable, highest, strongest_rival
 from ._words cimport (
-    AUX, CAPITALIZED, LOWER, TAG_COUNT, UPPER, VERB, Letter, Stage, Word, Words, hash_of_first, hash_of_last,
+    AUX, CAPITALIZED, LOWER, OTHER, TAG_COUNT, UPPER, VERB, Letter, Stage, Word, Words, hash_of_first, hash_of_last,
     no_word,
 )
 
@@ -28,8 +28,17 @@ cdef int casing_of(const Word* words, int count) noexcept nogil:
     return 0 if not capitalized else 2 if capitalized > 2 * small else 1
 
 
-cdef void describe(Features* features, WeightTable table, const Letter* letters, const Word** window, int casing,
-                   int verb_before, int verb_after) noexcept nogil:
+cdef uint32_t vowel_pattern(const Letter* letters, const Word* word) noexcept nogil:
+    """Tell where a Hebrew word has ו and י, which hints at its voice and its part of speech."""
+    cdef uint32_t pattern = 1
+    cdef int at
+    for at in range(word.begin, min(word.end, word.begin + 8)):
+        pattern = 3 * pattern + (letters[at].code == 0x5D5) + 2 * (letters[at].code == 0x5D9)
+    return pattern
+
+
+cdef void describe(Features* features, WeightTable table, const Letter* letters, const Word** window,
+                   int casing, int verb_before, int verb_after, int ends_in_mark) noexcept nogil:
     cdef const Word* far_left = window[0]
     cdef const Word* left = window[1]
     cdef const Word* word = window[2]
@@ -38,6 +47,7 @@ cdef void describe(Features* features, WeightTable table, const Letter* letters,
     cdef int length = min(word.end - word.begin, 8), shape = word.shape * 3 + casing
     cdef int likely = word.entry.tag // 4, right_likely = right.entry.tag // 4
     cdef uint32_t first = hash_of_first(letters, word, 1), last = hash_of_last(letters, word, 1)
+    cdef uint32_t pattern = vowel_pattern(letters, word)
     features.start(table, 0)
     features.add(word.role)
     features.add(word.form)
@@ -50,6 +60,9 @@ cdef void describe(Features* features, WeightTable table, const Letter* letters,
     features.add(hash_of_first(letters, word, 2), length)
     features.add(hash_of_first(letters, word, 3))
     features.add(first, last, length)
+    features.add(pattern, likely)
+    features.add(pattern, first)
+    features.add(pattern, last)
     features.add(shape, left.shape, right.shape)
     features.add(shape, word.entry.hint, left.tag == TAG_COUNT)
     features.add(shape, word.entry.frequency // 4)
@@ -85,6 +98,9 @@ cdef void describe(Features* features, WeightTable table, const Letter* letters,
     features.add(far_right.entry.broad)
     features.add(verb_before, verb_after, word.entry.broad)
     features.add(verb_before, verb_after, left.tag, last)
+    features.add(ends_in_mark, verb_before > 0, far_left.tag, left.tag, word.ending)
+    features.add(verb_before > 0, verb_after, shape, likely, word.entry.other_tag // 4)
+    features.add(verb_before > 0, verb_after, shape, word.entry.hint, last)
 
 
 @cython.final
@@ -132,7 +148,8 @@ cdef class Tagger(Stage):
         for at in range(count):
             for near in range(5):
                 window[near] = &words[at + near - 2] if 0 <= at + near - 2 < count else &outside
-            describe(&features, self.weights.table, batch.letters.data(), window, casing, verb_before, last_verb > at)
+            describe(&features, self.weights.table, batch.letters.data(), window, casing, verb_before,
+                     last_verb > at, words[count - 1].shape == OTHER)
             words[at].fine_tag = self.choose(&features, gold[at] if gold != NULL else -1)
             words[at].tag = self.tag_of[words[at].fine_tag]
             if words[at].tag in (VERB, AUX):

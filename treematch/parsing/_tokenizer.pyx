@@ -337,7 +337,10 @@ cdef class Tokenizer:
             return self.apostrophe_end(chunk, begin)
         if code == c'.' and starts_word and kind_at(chunk, end) == DIGIT:
             return run_end(chunk, end, DIGIT)
-        if code in (c'@', c'#') and starts_word and kind_at(chunk, end) == LETTER:
+        if kind_at(chunk, end) == LETTER and (
+            (code in (c'@', c'#') and starts_word)
+            or (code == c'.' and (begin == chunk.begin or code_at(chunk, begin - 1) == c'<'))  # .NET
+        ):
             return self.word_end(chunk, end)
         if is_stop(code):
             while is_stop(code_at(chunk, end)):

@@ -7,7 +7,7 @@ _words = str.split
 # Keep a following full stop.
 ABBREVIATIONS = _words("""
     mr mrs ms messrs dr drs prof st mt ft jr sr gen gov sen sens rep reps rev lt col sgt capt cpl maj adm
-    cmdr pvt spc brig det supt pres hon atty inc corp co cos ltd bros dept univ assn ave blvd rd hwy jan feb
+    cmdr pvt pfc spc brig det supt pres hon atty inc corp co cos ltd bros dept univ assn ave blvd rd hwy jan feb
     apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri vs etc approx attn ext tel cf pp vol
     ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt wis wyo ph.d
 """)
@@ -49,6 +49,6 @@ HEBREW_PREFIXES = [
     )
     if any(pieces)
 ]
-HEBREW_SUFFIXES = _words("ו י ה ך ם ן נו ני הו הם הן כם כן יו יה יך יי ינו יהם יהן יכם יכן")
+HEBREW_SUFFIXES = _words("ו י ה ך ם ן נו ני הו הם הן כם כן")
 # May follow the last letter of an acronym: ח"כים.
 ACRONYM_ENDINGS = _words("י ית ים ות יים יות ניק ניקים")

@@ -40,10 +40,10 @@ class Stage(NamedTuple):
 
 
 STAGES = {
-    "segmenter": Stage(8, 1 << 19, 3, 0.2),
-    "tagger": Stage(16, 3 << 19, 3, 0.2),
-    "parser": Stage(32, 4 << 20, 4, 0.2),
-    "labeler": Stage(8, 1 << 20, 3, 0.1),
+    "segmenter": Stage(8, 1 << 19, 2, 0.3),
+    "tagger": Stage(16, 3 << 19, 2.5, 0.35),
+    "parser": Stage(32, 4 << 20, 2.5, 0.3),
+    "labeler": Stage(8, 1 << 20, 2, 0.25),
 }
 
 

@@ -1,0 +1,171 @@
+"""Each kernel against a slow, plain twin."""
+
+import os
+import re
+import subprocess
+import sys
+import unicodedata
+
+import numpy as np
+import plain_parser as plain
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cwembed import normal_form
+from treematch.parsing import conventions
+from treematch.parsing._easy_first import EasyFirst
+from treematch.parsing._labeler import Labeler
+from treematch.parsing._lemmatizer import Lemmatizer
+from treematch.parsing._lexicon import Lexicon
+from treematch.parsing._linear import Learner, Weights
+from treematch.parsing._segmenter import Segmenter
+from treematch.parsing._tagger import Tagger
+from treematch.parsing._tokenizer import hashes, split_words
+from treematch.parsing.lemma_rules import compile_rules
+from treematch.parsing.lexicon import Entry, lexicon_arrays
+from treematch.parsing.model import lemmatizer_from, tokenizer
+
+SEEDS = st.integers(0, 2**32)
+SENTENCES = st.lists(st.text("abוי0,", min_size=1, max_size=5), min_size=1, max_size=12)
+TAG_OF = [*range(17), 7, 7, 15]
+
+
+def random_table(random):
+    return random.integers(-128, 128, 5000, dtype=np.int8)
+
+
+def random_lexicon(random, words):
+    entries = {word.translate(plain.PLAIN): Entry(*random.integers(0, 72, 8).tolist()) for word in words}
+    return entries, Lexicon(**lexicon_arrays(entries))
+
+
+def spelled(batch, text):
+    return [text[start:end] for start, end in batch.offsets()]
+
+
+@given(st.lists(st.text("aZéÅçΩж07ךמִ\u0301\u200fﬁ’“–", min_size=1).filter(lambda word: "’’" not in word)))
+def test_letters_are_the_normal_form_less_accents(words):
+    words = ["x" + re.sub("’\u200f*", "’x", word) for word in words]
+    bare = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", normal_form(word))) for word in words]
+    assert hashes(words).tolist() == [plain.hashed(word) for word in bare]
+
+
+PLAIN_TOKEN = re.compile(
+    rf"""
+    (?:{"|".join(conventions.ABBREVIATIONS)})\.(?!\.\.)
+    | [a-z]+?(?=n't\b) | n't\b | '(?:{"|".join(conventions.CLITICS)})\b
+    | \d+(?:\.\d+|,\d{{1,3}}(?!\d))*
+    | (?:(?:{"|".join(conventions.BOUND_PREFIXES)})-(?=[a-z]))?[a-z]+
+    | [א-ת]+(?:"[א-ת](?![א-ת]))?
+    | [.!?]+ | -+ | \S
+    """,
+    re.VERBOSE,
+)
+CHUNKS = st.tuples(
+    st.sampled_from(["", "(", '"', "$"]),
+    st.sampled_from(["cat", "isn't", "dog's", "mr.", "non-stop", "top-ten", "3.5", "1,200", "4,2015", 'צה"ל', "ב-10"]),
+    st.sampled_from(["", ",", ")", "!?", "%", '",', "--"]),
+).map("".join)
+
+
+@given(st.lists(CHUNKS, max_size=10).map(" ".join))
+def test_tokenizer(text):
+    assert spelled(tokenizer().tokenize([text]), text) == PLAIN_TOKEN.findall(text)
+
+
+@given(st.lists(st.sampled_from(["cat", "Dog", ".", "?", ",", ")"]), min_size=1, max_size=20))
+def test_sentence_splitter(words):
+    marks = "".join({"cat": "c", "Dog": "D"}.get(word, word) for word in ["cat", "cat", *words])
+    ends = [found.end() for found in re.finditer(r"(?<!\.)\.\)*(?=c)|\?(?=c)|[.?]\)*(?=D)", marks)]
+    assert split_words([["cat", "cat", *words]], tokenizer().openers).sentences().tolist() == [0, *ends, len(marks)]
+
+
+@given(st.lists(st.text("והבלשכמרנים", min_size=1, max_size=7), min_size=1, max_size=5), SEEDS)
+def test_segmenter(tokens, seed):
+    random = np.random.default_rng(seed)
+    tokens = [token[:-1].replace("ם", "מ") + token[-1] for token in tokens]
+    entries, lexicon = random_lexicon(random, [token[start:] for token in tokens[::2] for start in (0, 1)])
+    table, text = random_table(random), " ".join(tokens)
+    batch = tokenizer().tokenize([text])
+    batch.run([lexicon, Segmenter(Weights(table), lexicon)])
+    assert spelled(batch, text) == plain.segment(table, entries, tokens)
+
+
+@settings(max_examples=60)
+@given(SENTENCES, SEEDS)
+def test_tagger_parser_and_labeler(texts, seed):
+    random = np.random.default_rng(seed)
+    entries, lexicon = random_lexicon(random, texts[::2])
+    tagger, parser, labeler = (random_table(random) for _ in range(3))
+    batch = split_words([texts])
+    batch.run([lexicon, Tagger(Weights(tagger), TAG_OF), EasyFirst(Weights(parser)), Labeler(Weights(labeler))])
+    words = [plain.word_of(text, entries) for text in texts]
+    plain.tag(tagger, TAG_OF, words)
+    plain.attach(parser, words)
+    plain.label(labeler, words)
+    assert batch.columns()[2:].T.tolist() == [[word.tag, word.fine_tag, word.relation] for word in words]
+    assert batch.heads().tolist() == [word.head for word in words]
+
+
+@pytest.mark.parametrize("level", ["portable", "avx2"])
+def test_every_instruction_set(level):
+    command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_tagger_parser_and_labeler"]
+    result = subprocess.run(command, env={**os.environ, "TREEMATCH_SIMD": level}, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+@settings(max_examples=30)
+@given(SENTENCES, SEEDS)
+def test_learner(texts, seed):
+    gold = np.random.default_rng(seed).integers(0, len(TAG_OF), len(texts), dtype=np.uint8)
+    size, margin = 5000, 1.0
+    weights, squares, history = np.zeros(size, np.float32), np.full(size, 8, np.float32), [np.zeros(size)]
+
+    def learn(at, features, totals):
+        right = int(gold[at])
+        rival = int((totals - np.float32(margin) * (np.arange(len(totals)) == right)).argmax())
+        for fine_tag, sign in ((right, 1), (rival, -1)) if rival != right else ():
+            for column in [17 + fine_tag, *[TAG_OF[fine_tag]] * (TAG_OF[right] != TAG_OF[rival])]:
+                for cell in plain.offsets(size, features) + column:
+                    squares[cell] += 1
+                    weights[cell] += sign / np.sqrt(squares[cell])
+        history.append(weights.copy())
+
+    plain.tag(weights, TAG_OF, [plain.word_of(text, {}) for text in texts], learn)
+    learner = Learner(size, margin, 0, 0)
+    Tagger(learner, TAG_OF).learn(split_words([texts]), [0], gold)
+    np.testing.assert_allclose(learner.averaged(), np.mean(history, axis=0), atol=1e-5)
+
+
+WORDS = st.text("abs", min_size=1, max_size=6)
+
+
+@given(st.dictionaries(st.tuples(WORDS, st.integers(0, len(TAG_OF) - 1)), WORDS, min_size=1))
+def test_lemmatizer_returns_each_lemma_that_it_was_given(lemmas):
+    rules = compile_rules([(*key, lemma) for key, lemma in lemmas.items()], TAG_OF, {})
+    words, fine_tags = zip(*lemmas, strict=True)
+    batch = split_words([words])
+    batch.set_tags(np.array(TAG_OF, np.uint8)[list(fine_tags)], np.array(fine_tags, np.uint8))
+    strings, numbers = lemmatizer_from(rules).lemmatize(batch)
+    assert np.array(strings)[numbers].tolist() == [list(words), list(lemmas.values())]
+    assert sorted(strings) == sorted({*words, *lemmas.values()})
+
+
+def test_kernels_refuse_what_would_take_them_out_of_bounds():
+    batch, learner = split_words([["a", "b"]]), Learner(100, 1, 0, 0)
+    one = np.zeros(1, np.uint8)
+    for call in (
+        lambda: Weights(np.zeros(64, np.int8)),
+        lambda: Lexicon(np.zeros(2, np.uint32), np.zeros((1, 8), np.uint8)),
+        lambda: Tagger(learner, [17]),
+        lambda: Tagger(learner, [0]).learn(batch, [0], np.ones(2, np.uint8)),
+        lambda: Tagger(learner, [0]).learn(batch, [1], np.zeros(2, np.uint8)),
+        lambda: EasyFirst(learner).learn(batch, [0], np.array([0, 3], np.int32), False),
+        lambda: Labeler(learner).learn(batch, [0], one),
+        lambda: Lemmatizer(np.zeros(1, np.uint32), one, np.ones(1, np.int32), "a\n"),
+        lambda: batch.set_tags(one, one),
+        lambda: split_words([[1]]),
+    ):
+        with pytest.raises(ValueError, match=r"\w"):
+            call()
