@@ -1,0 +1,1 @@
+"""Files of pairs, streaming scores, mining, and Dask."""

@@ -1,0 +1,65 @@
+"""Reads the labels of a file of pairs, however they are spelt."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .columns import LABEL_NAMES, find_column, listed, name_key
+from .refusals import Refusals
+from .rows import Row, Table, cell_text
+
+_SPELLINGS = {
+    "paraphrase": ("1", "true", "t", "yes", "y", "paraphrase", "duplicate", "same", "כן"),
+    "partial": ("partial", "partialparaphrase"),
+    "different": ("0", "false", "f", "no", "n", "different", "notparaphrase", "nonparaphrase", "notduplicate", "לא"),
+}
+_LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings}
+_WHOLE_NUMBER = re.compile(r"([01])(?:[.,]0*)?")
+
+
+def _label(value: Any) -> str | None:
+    text = cell_text(value).strip()
+    if any(map(str.isdigit, text)):
+        number = _WHOLE_NUMBER.fullmatch(text)
+        return _LABELS[number[1]] if number else None
+    return _LABELS.get(name_key(text))
+
+
+def label_column(table: Table, name: str | None) -> int:
+    if name is not None:
+        return find_column(table.header, name)
+    others = [column for column in range(len(table.header)) if column not in table.text_columns]
+    named = [column for column in others if name_key(table.header[column]) in LABEL_NAMES]
+    if len(named) == 1:
+        return named[0]
+    readable = [
+        column
+        for column in named or others
+        if 2 * sum(_label(row.cells[column]) is not None for row in table.sample) > len(table.sample)
+    ]
+    if len(readable) != 1:
+        raise ValueError(
+            f"cannot tell which column holds the labels, among {listed(table.header)}; name it with --label"
+        )
+    return readable[0]
+
+
+def label_of(row: Row, column: int) -> str:
+    label = _label(row.cells[column])
+    if label is None:
+        raise ValueError(
+            f"the label {cell_text(row.cells[column])[:40]!r} is none of "
+            "1/0, true/false, yes/no and paraphrase/partial/different"
+        )
+    return label
+
+
+def labelled_rows(table: Table, column: int, refusals: Refusals) -> Iterator[tuple[Row, str]]:
+    for row in table.rows:
+        try:
+            table.texts(row)
+            label = label_of(row, column)
+        except ValueError as error:
+            refusals.add(row, error)
+        else:
+            yield row, label
