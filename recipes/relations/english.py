@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from nltk.corpus import wordnet
 
@@ -25,7 +24,6 @@ def _key(name: str) -> str:
     return name.lower().replace("_", " ")
 
 
-@cache
 def lexicon(vocabulary: Vocabulary) -> Lexicon:
     """Share each word among its senses by their tagged counts, and by their order where counts are few."""
     found: Lexicon = defaultdict(dict)

@@ -17,6 +17,7 @@ Row = tuple[str, str, str, float]
 BROADER_STEPS = 4
 RIVALS_PER_WORD = 14
 COMMON_SENSE = 0.2
+DISTINCT_CLASSES = ("animal", "plant", "food", "location", "body", "substance", "time", "quantity", "object")
 
 
 def _across(lexicon: Lexicon, one: Synset, other: Synset) -> Iterator[tuple[str, str, float]]:
@@ -36,7 +37,7 @@ def synonyms(lexicon: Lexicon, vocabulary: Vocabulary) -> Iterator[Row]:
         near = synset.similar_tos() + synset.verb_groups() + synset.also_sees()
         for other in near + (synset.hypernyms() if synset.pos() == "v" else []):
             for first, second, share in _across(lexicon, synset, other):
-                closeness = vocabulary.closeness(first, second)
+                closeness = vocabulary.closeness(first, second) * (0.5 if " " in first + second else 1)
                 yield first, second, "synonym", 0.7 * share**0.6 * closeness
     for (first, second), share in overlap.items():
         # A phrase's vector is the sum of its words', which says little about an idiom.
@@ -56,7 +57,8 @@ def broader(lexicon: Lexicon, vocabulary: Vocabulary) -> Iterator[Row]:
             level = [parent for child in level for parent in _parents(child)]
             for ancestor in level:
                 for first, second, share in _across(lexicon, synset, ancestor):
-                    if share >= COMMON_SENSE:
+                    # Phrases here are mostly WordNet's own headings, such as "fern genus".
+                    if share >= COMMON_SENSE and " " not in first + second:
                         closeness = vocabulary.closeness(first, second)
                         yield first, second, "broader", share**0.6 * 0.88**step * (0.25 + 0.75 * closeness)
 
@@ -94,11 +96,15 @@ def rivals(lexicon: Lexicon, vocabulary: Vocabulary) -> Iterator[Row]:
             members = [(word, share, synset.offset()) for word, share in words.items() if share >= COMMON_SENSE]
             for parent in level:
                 classes[parent] += [member for member in members if " " not in member[0]]
-        for members in filter(None, classes.values()):
+        for parent, members in classes.items():
+            if not members:
+                continue
+            # Abstract sisters, such as animosity and resentment, are near-synonyms as often as rivals.
+            sureness = weight * (1 if parent.lexname().removeprefix("noun.") in DISTINCT_CLASSES else 0.6)
             units = np.array([vocabulary.unit(word) for word, _, _ in members])
             nearest = np.argsort(-(units @ units.T), axis=1)[:, : RIVALS_PER_WORD + 1]
             for (first, share1, sense1), places in zip(members, nearest, strict=True):
                 for second, share2, sense2 in (members[place] for place in places):
                     if sense1 != sense2:
                         closeness = vocabulary.closeness(first, second)
-                        yield first, second, "rival", weight * (share1 * share2) ** 0.25 * closeness
+                        yield first, second, "rival", sureness * (share1 * share2) ** 0.25 * closeness

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cwembed import normal_form
 
-from . import english, synsets, word_lists
+from . import english, hebrew, synsets, word_lists
 from .synsets import Row
 from .vocabulary import Vocabulary
 
@@ -36,12 +36,15 @@ def _listed(lang: str, vocabulary: Vocabulary) -> Iterator[Row]:
 
 
 def _candidates(lang: str, data: Path, vocabulary: Vocabulary) -> Iterator[Row]:
-    lexicon = english.lexicon(vocabulary)
-    yield from chain(english.word_links(vocabulary), english.spelling_links(vocabulary))
-    for relation in (synsets.synonyms, synsets.derived, synsets.broader, synsets.antonyms, synsets.rivals):
-        yield from relation(lexicon, vocabulary)
-    for first, second, relation, strength in _listed(lang, vocabulary):
-        yield normal_form(first), normal_form(second), relation, strength
+    if lang == "en":
+        lexicon = english.lexicon(vocabulary)
+        rows = chain(english.word_links(vocabulary), english.spelling_links(vocabulary))
+    else:
+        lexicon = hebrew.lexicon(vocabulary, data)
+        rows = chain(hebrew.word_links(), hebrew.mined_synonyms(vocabulary, data))
+    readers = (synsets.synonyms, synsets.derived, synsets.broader, synsets.antonyms, synsets.rivals)
+    rows = chain(rows, _listed(lang, vocabulary), *(read(lexicon, vocabulary) for read in readers))
+    return rows if lang == "en" else hebrew.with_forms(rows, vocabulary)
 
 
 def _settled(strengths: dict[str, float]) -> dict[str, float]:
@@ -59,7 +62,7 @@ def word_relations(lang: str, data: Path) -> list[Row]:
     vocabulary = Vocabulary(lang)
     pairs: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for first, second, relation, strength in _candidates(lang, data, vocabulary):
-        if strength >= WEAKEST[relation] and first != second:
+        if strength >= WEAKEST[relation] and (first := normal_form(first)) != (second := normal_form(second)):
             strengths = pairs[min(first, second), max(first, second)]
             strengths[relation] = max(strengths.get(relation, 0), round(strength, 2))
     rows = [
