@@ -3,8 +3,11 @@
 import gzip
 import lzma
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
+
+from scipy.cluster.hierarchy import DisjointSet
 
 MODELS = Path(__file__).resolve().parents[1] / "treematch" / "models"
 _NON_COMMERCIAL_STS = {"MSRpar", "MSRvid"}
@@ -40,3 +43,15 @@ def open_sts_train(data: Path) -> list[tuple[str, str, float]]:
 def tatoeba_translations(data: Path) -> list[list[str]]:
     """Return [Hebrew, English] pairs."""
     return tab_rows(data / "he/tatoeba/he_en.tsv.gz")[1:]
+
+
+def paws_parts(data: Path) -> tuple[list[tuple[str, str, int]], list[tuple[str, str, int]]]:
+    """Split PAWS-Wiki dev into a part to fit on and a fifth to measure on, which share no sentence."""
+    pairs = [(row[1], row[2], int(row[3])) for row in tab_rows(data / "en/paws/dev.tsv")[1:]]
+    groups = DisjointSet(text for pair in pairs for text in pair[:2])
+    for first, second, _ in pairs:
+        groups.merge(first, second)
+    parts: tuple[list[tuple[str, str, int]], ...] = [], []
+    for pair in pairs:
+        parts[zlib.crc32(min(groups.subset(pair[0])).encode()) % 5 == 0].append(pair)
+    return parts[0], parts[1]

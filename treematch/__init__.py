@@ -1,21 +1,32 @@
 """Tells whether two English or Hebrew sentences say the same thing, and shows why."""
 
-from . import reductions
+from typing import TYPE_CHECKING, Any
+
+from . import paraphrase, reductions
 from .api import best_match, best_matches
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
+from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs
 from .parsing import Parser, parse, parse_many, train_parser
 from .trees import Tree, read_brackets, read_conllu
+
+if TYPE_CHECKING:
+    from .paraphrase import ParaphraseClassifier
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Comparison",
+    "Difference",
     "Match",
+    "ParaphraseClassifier",
     "Parser",
     "RecursiveAutoencoder",
     "Tree",
     "best_match",
     "best_matches",
+    "compare",
+    "compare_pairs",
     "encode",
     "find_match",
     "match_score",
@@ -24,5 +35,12 @@ __all__ = [
     "read_brackets",
     "read_conllu",
     "reductions",
+    "score_pairs",
     "train_parser",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ParaphraseClassifier":
+        return paraphrase.ParaphraseClassifier
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

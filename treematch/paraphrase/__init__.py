@@ -1,1 +1,20 @@
 """Whether two texts say the same thing, and where they differ."""
+
+from typing import TYPE_CHECKING, Any
+
+from .calls import compare, compare_pairs, score_pairs
+from .comparison import Comparison
+from .differences import Difference
+
+if TYPE_CHECKING:
+    from .classifier import ParaphraseClassifier
+
+__all__ = ["Comparison", "Difference", "ParaphraseClassifier", "compare", "compare_pairs", "score_pairs"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "ParaphraseClassifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .classifier import ParaphraseClassifier  # only now, since scikit-learn is slow to import
+
+    return ParaphraseClassifier

@@ -1,0 +1,251 @@
+"""From a parse to what matters for meaning: numbers, names, negation, and roles that ignore the voice."""
+
+from cython.operator cimport dereference
+from libc.math cimport isnan
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+from libcpp.unordered_map cimport unordered_map
+
+from treematch.paraphrase._lexicon cimport *
+from treematch.paraphrase._words cimport *
+
+cdef enum:
+    LONGEST_LABEL = 5
+
+
+cdef inline bint is_mark(const Word* word, uint32_t letter) noexcept nogil:
+    return word.form.size == 1 and word.form.letters[0] == letter
+
+
+cdef int32_t phrase_entry(Entries lexicon, uint64_t state) noexcept nogil:
+    cdef unordered_map[uint64_t, int32_t].iterator found = lexicon.phrases.find(state)
+    return -1 if found == lexicon.phrases.end() else dereference(found).second
+
+
+cdef void find_phrases(Text* text, Entries lexicon) noexcept nogil:
+    """Mark runs of words that are one entry, and verbs with their particles."""
+    cdef Word* words = text.words
+    cdef int32_t start, end, at, count, entry
+    cdef uint64_t as_written, as_lemma
+    for start in range(text.size):
+        as_written, as_lemma = mixed(0, words[start].form.hash), mixed(0, words[start].lemma.hash)
+        count = 1
+        for end in range(start + 1, text.size if words[start].phrase < 0 else 0):
+            if is_mark(&words[end], "-"):
+                continue
+            as_written, as_lemma = mixed(as_written, words[end].form.hash), mixed(as_lemma, words[end].form.hash)
+            entry = phrase_entry(lexicon, as_written)
+            if entry < 0 and as_lemma != as_written:
+                entry = phrase_entry(lexicon, as_lemma)
+            for at in range(start, end + 1 if entry >= 0 else 0):
+                words[at].phrase = entry
+            count += 1
+            if count == LONGEST_PHRASE:
+                break
+        at = words[start].head
+        if words[start].arc in (COMPOUND_PRT, ADVMOD) and 0 <= at < start and words[at].phrase < 0:
+            entry = phrase_entry(lexicon, mixed(mixed(0, words[at].lemma.hash), words[start].form.hash))
+            if entry >= 0:
+                words[at].phrase = words[start].phrase = entry
+
+
+cdef void classify(Text* text, Entries lexicon) noexcept nogil:
+    cdef Word* word
+    cdef int32_t at, entry, capitals = 0
+    cdef int32_t candidates[3]
+    cdef int choice
+    for at in range(text.size):
+        capitals += text.words[at].shape in (CAPITALIZED, UPPER)
+    for at in range(text.size):
+        word = &text.words[at]
+        word.concept = word.lemma.hash
+        word.value = word.form.value
+        candidates[0], candidates[1], candidates[2] = word.phrase, word.form.entry, word.lemma.entry
+        for choice in range(3):
+            entry = candidates[choice]
+            if entry >= 0 and (lexicon.classes[entry] != OPEN or lexicon.groups[entry] != entry):
+                word.word_class = lexicon.classes[entry]
+                word.concept = mixed(1, lexicon.groups[entry])
+                if word.word_class in (CARDINAL, MULTIPLIER, ORDINAL):
+                    word.value = lexicon.values[entry]
+                break
+        # "May", "US", "will" and "one" have other lives.
+        if word.word_class == MODAL and word.tag in (NOUN, PROPN):
+            word.word_class, word.concept = DATE if word.tag == PROPN else OPEN, word.lemma.hash
+        elif word.word_class == PRONOUN and word.tag == PROPN and word.shape == UPPER and word.form.size > 1:
+            word.word_class, word.concept = OPEN, word.lemma.hash
+        elif word.word_class == DATE and word.tag in (VERB, AUX):
+            word.word_class = OPEN
+        elif word.word_class == QUESTION and at > 2 and not is_mark(&text.words[text.size - 1], "?"):
+            word.word_class = RELATIVE
+        elif word.word_class == CARDINAL and word.tag in (PRON, VERB):
+            word.word_class = OPEN
+        elif word.word_class == ORDINAL and word.tag == NOUN and word.arc != COMPOUND:
+            word.word_class = OPEN
+
+        if word.word_class in (CARDINAL, MULTIPLIER, ORDINAL) or word.shape == DIGIT:
+            word.flags = CONTENT | NUMBER
+        elif word.word_class in (UNIT, REFUSAL, REPORTING, MUTUAL, DATE):
+            word.flags = CONTENT
+        elif word.word_class == OPEN and word.tag in (ADJ, ADV, NOUN, NUM, PROPN, VERB, X, INTJ, SYM):
+            word.flags = CONTENT
+        elif word.word_class == OPEN and word.tag != PUNCT and word.form.rarity > 0.9:
+            word.flags = CONTENT  # so rare a word is no function word, whatever the tagger thought
+        elif word.word_class == NEGATION:
+            if not (at + 1 < text.size and text.words[at + 1].form.entry >= 0
+                    and lexicon.classes[text.words[at + 1].form.entry] == ONLY):
+                word.flags = NEGATOR
+        if word.flags == CONTENT and (
+            word.tag == PROPN or word.word_class == DATE
+            or (at and word.shape in (CAPITALIZED, UPPER) and 2 * capitals < text.size + 2)
+        ):
+            word.flags |= NAME
+        if word.flags & (NAME | NUMBER) or word.word_class == PRONOUN or (word.flags & CONTENT and word.tag == NOUN):
+            word.flags |= NOMINAL
+        if 0 < at <= LONGEST_LABEL and at + 2 < text.size and is_mark(word, ":"):
+            for entry in range(at):
+                text.words[entry].flags |= LABEL
+
+
+cdef void join_numbers(Text* text) noexcept nogil:
+    """Give all the words of "two hundred and twenty-five" its value."""
+    cdef Word* words = text.words
+    cdef int32_t start = 0, end, coming, at
+    cdef double total, group, last, value
+    cdef uint64_t bits
+    while start < text.size:
+        end = start + 1
+        if words[start].flags & NUMBER and not isnan(words[start].value):
+            total, group, last = 0, words[start].value, words[start].value
+            while end < text.size and words[end - 1].word_class != ORDINAL:
+                coming = end + (is_mark(&words[end], "-") or words[end].word_class == AND)
+                if coming >= text.size or not words[coming].flags & NUMBER or words[coming].shape == DIGIT:
+                    break
+                value = words[coming].value
+                if words[coming].phrase >= 0 and words[coming].phrase == words[coming - 1].phrase:
+                    value = last  # the same entry goes on
+                elif words[coming].word_class == MULTIPLIER and 0 < group < value and words[end].word_class != AND:
+                    group *= value
+                elif words[start].shape != DIGIT and last >= 20 and last % 10 == 0 and value < (10 if last < 100 else last):
+                    if last >= 1000:
+                        total, group = total + group, 0
+                    group += value
+                else:
+                    break
+                last, end = value, coming + 1
+            value = <float>(total + group) if end > start + 1 and group != <long long>group else total + group
+            memcpy(&bits, &value, sizeof(double))
+            for at in range(start, end):
+                words[at].value = value
+                words[at].concept = mixed(2, bits)
+                if at > start:
+                    words[at].flags = NUMBER | CONTINUES
+        start = end
+
+
+cdef void mark_heads(Text* text) noexcept nogil:
+    """Tell each head about its preposition, its voice and its arguments."""
+    cdef Word* words = text.words
+    cdef Word* word
+    cdef int32_t at
+    for at in range(text.size - 1, -1, -1):
+        word = &words[at]
+        if word.head < 0:
+            continue
+        if word.arc == CASE or (word.arc == MARK and word.word_class != RELATIVE):
+            words[word.head].marker = at
+        elif word.arc in (AUX_PASS, NSUBJ_PASS, OBL_AGENT):
+            words[word.head].flags |= PASSIVE
+        if word.arc in (NSUBJ, NSUBJ_PASS) and word.word_class not in (RELATIVE, QUESTION):
+            words[word.head].flags |= HAS_SUBJECT
+        elif word.arc == OBJ and word.word_class not in (RELATIVE, QUESTION):
+            words[word.head].flags |= HAS_OBJECT
+    for at in range(text.size):
+        word = &words[at]
+        if word.head >= 0 and word.marker >= 0 and words[word.marker].word_class == BY and not word.flags & NUMBER:
+            # In English, only a participle makes "by" an agent; a Hebrew word has no such ending to check.
+            if words[word.head].tag == VERB and not words[word.head].flags & HAS_OBJECT:
+                if words[word.marker].phrase >= 0 or words[word.head].arc == ACL:
+                    words[word.head].flags |= PASSIVE
+
+
+cdef uint32_t role_of(const Text* text, const Word* word, const Word* top) noexcept nogil:
+    cdef const Word* head = &text.words[top.head]
+    cdef int32_t marker = word.marker if word.marker >= 0 else top.marker
+    if top.arc in (NSUBJ, NSUBJ_PASS, CSUBJ, CSUBJ_PASS):
+        return PATIENT if head.flags & PASSIVE else AGENT
+    if top.arc in (OBJ, IOBJ):
+        return PATIENT if top.arc == OBJ else RECIPIENT
+    if top.arc == NMOD_POSS or (top.arc == COMPOUND and marker < 0):
+        return OWNER
+    if top.arc in (ACL, ACL_RELCL, CCOMP, XCOMP, PARATAXIS):
+        return CLAUSE
+    if marker < 0:
+        return CLAUSE if top.arc == ADVCL else MODIFIER
+    if top.arc == OBL_AGENT or (text.words[marker].word_class == BY and (head.flags & PASSIVE or head.tag == NOUN)):
+        return AGENT
+    if text.words[marker].word_class in (OF, TO):
+        return OWNER if text.words[marker].word_class == OF else RECIPIENT
+    return <uint32_t>text.words[marker].concept | 0x100
+
+
+cdef void find_roles(Text* text) noexcept nogil:
+    cdef Word* words = text.words
+    cdef Word* word
+    cdef int32_t at, top
+    for at in range(text.size):
+        top = at
+        while words[top].head >= 0 and (
+            words[top].arc in (APPOS, FLAT, FIXED, LIST)
+            or (words[top].arc == CONJ and words[top].tag != VERB)
+            or (words[top].arc == COMPOUND and words[top].flags & words[words[top].head].flags & (NAME | NUMBER))
+        ):
+            top = words[top].head
+        words[at].cluster = top
+        if words[top].head >= 0 and words[top].arc != CONJ:
+            words[at].slots[0] = Slot(role_of(text, &words[at], &words[top]), words[top].head)
+    for at in range(text.size):
+        word = &words[at]
+        if word.arc in (ACL, ACL_RELCL) and word.head >= 0:
+            words[word.head].slots[1] = Slot(PATIENT if word.flags & (PASSIVE | HAS_SUBJECT) else AGENT, at)
+
+
+cdef void find_negated(Text* text) noexcept nogil:
+    """Tie each negator to the predicate that it denies: "no dog barks" denies the barking."""
+    cdef Word* words = text.words
+    cdef int32_t at, target
+    for at in range(text.size):
+        if words[at].flags & NEGATOR:
+            target = words[at].head if words[at].head >= 0 else at
+            if words[target].arc in (NSUBJ, NSUBJ_PASS, OBJ, CONJ) and words[target].tag != VERB:
+                target = max(0, words[words[target].cluster].head)
+            words[at].target = target
+            words[target].flags |= NEGATED
+    for target in range(text.size):
+        at = words[target].head
+        if at >= 0 and words[at].word_class == REFUSAL and words[target].arc in (XCOMP, CCOMP, ADVCL):
+            words[at].flags |= NEGATOR
+            words[at].target = target
+            words[target].flags |= NEGATED
+
+
+cdef void analyse(Text* text, Entries lexicon) noexcept nogil:
+    cdef Word* word
+    cdef int32_t at
+    find_phrases(text, lexicon)
+    classify(text, lexicon)
+    join_numbers(text)
+    mark_heads(text)
+    find_roles(text)
+    find_negated(text)
+    text.hash = 0
+    for at in range(text.size):
+        word = &text.words[at]
+        text.hash = mixed(mixed(text.hash, word.form.hash), (word.head + 1) << 16 | word.arc << 8 | word.tag)
+        text.hash = mixed(text.hash, word.lemma.hash + word.shape)
+        if word.flags & NUMBER:
+            word.weight = 0 if word.flags & CONTINUES else 0.8
+        elif word.flags & CONTENT:
+            word.weight = (0.15 + 0.85 * word.lemma.rarity) * word.form.importance
+        else:
+            word.weight = 0 if word.tag == PUNCT else 0.2 if word.flags & (NEGATOR | NOMINAL) else 0.04

@@ -1,0 +1,76 @@
+# A text as the paraphrase kernels see it.
+
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
+
+# As in parsing/labels.py, which a test checks.
+cpdef enum Tag:
+    ADJ, ADP, ADV, AUX, CCONJ, DET, INTJ, NOUN, NUM, PART, PRON, PROPN, PUNCT, SCONJ, SYM, VERB, X
+
+cpdef enum Arc:
+    ACL, ACL_RELCL, ADVCL, ADVMOD, AMOD, APPOS, AUX_, AUX_PASS, CASE, CC, CCOMP, CLF, COMPOUND, COMPOUND_PRT
+    CONJ, COP, CSUBJ, CSUBJ_PASS, DEP, DET_, DISCOURSE, DISLOCATED, EXPL, FIXED, FLAT, GOESWITH, IOBJ, LIST
+    MARK, NMOD, NMOD_POSS, NMOD_UNMARKED, NSUBJ, NSUBJ_PASS, NUMMOD, OBJ, OBL, OBL_AGENT, OBL_UNMARKED, ORPHAN
+    PARATAXIS, PUNCT_, REPARANDUM, VOCATIVE, XCOMP, ROOT
+
+cdef enum Shape:
+    LOWER, CAPITALIZED, UPPER, DIGIT
+
+# A word's flags.
+cdef enum:
+    CONTENT = 1
+    NUMBER = 2
+    NAME = 4
+    NOMINAL = 8
+    NEGATOR = 16
+    NEGATED = 32
+    PASSIVE = 64
+    CONTINUES = 128     # a later word of a number such as "twenty five"
+    LABEL = 256         # in the short lead-in before a headline's colon
+    HAS_SUBJECT = 512
+    HAS_OBJECT = 1024
+
+# Who did what, whatever the voice. A preposition's role is its own hash, which is never this small.
+cdef enum Role:
+    NO_ROLE, AGENT, PATIENT, RECIPIENT, OWNER, MODIFIER, CLAUSE, LAST_ROLE
+
+# A distinct normal form.
+cdef struct Key:
+    const float* vector
+    const uint32_t* letters
+    uint64_t hash
+    uint64_t skeleton   # a hash that ignores what spellings of one word differ in
+    double value        # NaN unless it is a number in digits
+    float scale         # makes `vector` a unit vector
+    float rarity        # the default encoder's weight
+    float importance    # the vector's length against a typical one's
+    int32_t size
+    int32_t entry       # in the lexicon, or -1
+    bint known
+
+cdef struct Slot:
+    uint32_t role
+    int16_t governor
+
+cdef struct Word:
+    const Key* form
+    const Key* lemma
+    uint64_t concept    # equal for words that mean the same
+    double value        # of a number
+    Slot slots[2]       # its own, and the one that a relative clause gives it
+    float weight
+    int32_t phrase      # the lexicon's entry for several words that it is one of, or -1
+    int16_t head        # -1 for a root
+    int16_t cluster     # the first of the conjuncts, appositions or name parts that it belongs to
+    int16_t marker      # its preposition, or -1
+    int16_t target      # what a negator negates
+    uint32_t flags
+    uint8_t tag
+    uint8_t arc
+    uint8_t shape
+    uint8_t word_class
+
+cdef struct Text:
+    Word* words
+    const int32_t* heads    # as in CoNLL-U
+    int32_t size
+    uint64_t hash

@@ -1,0 +1,1 @@
+"""Holds the enumerations of _words.pxd, so that tests can compare them with the parser's."""

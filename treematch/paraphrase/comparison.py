@@ -1,0 +1,70 @@
+"""A verdict with its reasons."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..matching.match import Match
+from ..report import comparison as views
+from .differences import Difference, Offsets, cut
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Whether two texts are paraphrases, what was paired with what, and what differs."""
+
+    texts: tuple[str, str]
+    lang: str
+    label: str
+    probabilities: dict[str, float]
+    match: Match
+    alignment: tuple[tuple[int, int], ...]
+    differences: tuple[Difference, ...]
+    _offsets: tuple[Offsets, Offsets]
+
+    @property
+    def probability(self) -> float:
+        """The probability that the texts are paraphrases."""
+        return self.probabilities["paraphrase"]
+
+    def _text_under(self, side: int, node: int) -> str:
+        return cut(self.texts[side], self._offsets[side], self.match.trees[side].leaves(node))
+
+    def _pairs(self) -> list[dict[str, Any]]:
+        return [
+            pair._asdict()
+            | {"left_text": self._text_under(0, pair.left), "right_text": self._text_under(1, pair.right)}
+            for pair in self.match.pairs
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain data, as `treematch compare --json` prints it."""
+        return {
+            "texts": list(self.texts),
+            "lang": self.lang,
+            "label": self.label,
+            "probability": self.probability,
+            "probabilities": dict(self.probabilities),
+            "differences": [difference.to_dict() for difference in self.differences],
+            "alignment": [list(link) for link in self.alignment],
+            "score": self.match.score,
+            "optimal": self.match.optimal,
+            "pairs": self._pairs(),
+            "unmatched": [list(positions) for positions in self.match.unmatched],
+            "trees": [{"words": list(tree.words or ()), "parents": tree.parents.tolist()} for tree in self.match.trees],
+        }
+
+    def to_html(self) -> str:
+        """Return a self-contained page that draws both trees."""
+        return views.html_page(self.to_dict())
+
+    def __str__(self) -> str:
+        return views.text(self.to_dict())
+
+    def __repr__(self) -> str:
+        differences = "".join(f"; {difference}" for difference in self.differences)
+        return f"<Comparison: {self.label}, probability {self.probability:.2f}{differences}>"
+
+    def _repr_html_(self) -> str:
+        return views.html_fragment(self.to_dict())
+
+    view = to_dict

@@ -1,0 +1,71 @@
+"""A fitted model and its file, apart from scikit-learn."""
+
+import hashlib
+import json
+from importlib import import_module
+from typing import Any
+
+from cwembed import storage
+
+from ..models.language import LANGUAGES
+from .method import Method, Setup
+
+KIND = "paraphrase classifier"
+VERSION = 1
+METHODS = {
+    "combined": ("combined", "Combined"),
+    "tree-match": ("papers.tree_match", "TreeMatch"),
+    "dynamic-pooling": ("papers.dynamic_pooling", "DynamicPooling"),
+    "backprop": ("papers.backprop", "Backprop"),
+}
+
+
+def new_method(name: str, setup: Setup) -> Method:
+    if not isinstance(name, str) or name not in METHODS:
+        raise ValueError(f"method must be one of {', '.join(METHODS)}; got {name!r}")
+    module, kind = METHODS[name]
+    return getattr(import_module(f".{module}", __package__), kind)(setup)
+
+
+class Fitted:
+    """`about` holds the classifier's `parameters`, its `lang`, all the `languages` that it was shown, its
+    `classes` from least to most alike, and whether it has its `own_encoder`.
+    """
+
+    def __init__(self, method: Method, about: storage.Settings) -> None:
+        self.method = method
+        self.about = about
+        self.lang: str = about["lang"]
+        self.own_encoder: bool = about["own_encoder"]
+
+    def _flat(self) -> tuple[storage.Arrays, storage.Settings]:
+        arrays, settings = self.method.to_arrays()
+        return arrays, {**self.about, "learned": settings}
+
+    def fingerprint(self) -> str:
+        arrays, settings = self._flat()
+        digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
+        for name in sorted(arrays):
+            digest.update(arrays[name].tobytes())
+        return digest.hexdigest()[:16]
+
+    def save(self, path: storage.PathLike) -> None:
+        storage.write(path, KIND, VERSION, *self._flat())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, self._flat()
+
+
+def _restored(arrays: storage.Arrays, settings: storage.Settings) -> Fitted:
+    about = {name: settings[name] for name in ("parameters", "lang", "languages", "classes", "own_encoder")}
+    if about["lang"] not in LANGUAGES:
+        raise ValueError(f"it is for the unknown language {about['lang']!r}")
+    method = new_method(about["parameters"]["method"], Setup(about["lang"], options=about["parameters"]))
+    method.restore(arrays, settings["learned"])
+    return Fitted(method, about)
+
+
+def load(path: storage.PathLike) -> Fitted:
+    saved = storage.read(path, {KIND: VERSION})
+    with storage.blaming(path):
+        return _restored(saved.arrays, saved.settings)
