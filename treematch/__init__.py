@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from . import paraphrase, reductions
 from .api import best_match, best_matches
+from .batch.mining import cluster, mine
+from .batch.pairs import score_pairs
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
-from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs
+from .paraphrase import Comparison, Difference, compare, compare_pairs
 from .parsing import Parser, parse, parse_many, train_parser
 from .trees import Tree, read_brackets, read_conllu
 
@@ -25,11 +27,13 @@ __all__ = [
     "Tree",
     "best_match",
     "best_matches",
+    "cluster",
     "compare",
     "compare_pairs",
     "encode",
     "find_match",
     "match_score",
+    "mine",
     "parse",
     "parse_many",
     "read_brackets",

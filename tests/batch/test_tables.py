@@ -81,7 +81,7 @@ def test_every_form_gives_the_same_pairs(read, name):
 def test_other_encodings_are_named_and_never_guessed(read, encoding):
     assert read(saved().encode(encoding), encoding=encoding) == PAIRS
     line = 3 if encoding == "cp1255" else 1
-    with pytest.raises(ValueError, match=rf"pairs.csv, line {line}: not UTF-8.*--encoding"):
+    with pytest.raises(ValueError, match=rf"pairs.csv, line {line}: .*not UTF-8.*--encoding"):
         read(saved().encode(encoding))
 
 
@@ -117,6 +117,11 @@ def test_a_stray_quote_swallows_no_rows(read):
     assert read('text1,text2\n"It opens,so\n"a, b",c\n') == [('"It opens', "so"), ("a, b", "c")]
 
 
+def test_a_line_break_in_a_tsv_cell_is_an_error(read):
+    halves = read(saved([("text1", "text2"), ("it is\nred", "it is blue")], delimiter="\t"), "a.tsv")
+    assert "line break" in halves[0]
+
+
 def test_quoting_that_first_shows_far_down_a_tsv(read):
     top = "text1\ttext2\n" + "a b\tc d\n" * 1500
     assert read(top + '"say ""hi"""\tx\n', "a.tsv")[-1] == ('say "hi"', "x")
@@ -150,7 +155,9 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator, quoting):
     assert [row.cells for row in Splitter(enumerate(lines), separator)] == [row for row in rows if "".join(row).strip()]
 
 
-@pytest.mark.parametrize("spellings", ["1 0", "1.0 0.0", "1,0 0,0", "TRUE false", "Yes no", "Paraphrase different"])
+@pytest.mark.parametrize(
+    "spellings", ["1 0", "1.0 0.0", "1,0 0,0", "1E+00 0e0", "TRUE false", "Yes no", "Paraphrase different"]
+)
 def test_label_spellings(tmp_path, spellings):
     path = tmp_path / "a.csv"
     path.write_text(saved([["text1", "text2", "verdict"], *(["a b", "c d", label] for label in spellings.split())]))

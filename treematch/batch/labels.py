@@ -14,7 +14,7 @@ _SPELLINGS = {
     "different": ("0", "false", "f", "no", "n", "different", "notparaphrase", "nonparaphrase", "notduplicate", "לא"),
 }
 _LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings}
-_WHOLE_NUMBER = re.compile(r"([01])(?:[.,]0*)?")
+_WHOLE_NUMBER = re.compile(r"([01])(?:[.,]0*)?(?:[eE]\+?0+)?")
 
 
 def _label(value: Any) -> str | None:

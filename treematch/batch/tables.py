@@ -59,10 +59,11 @@ def _codec(encoding: str) -> str:
 
 
 def _lines(file: io.TextIOWrapper, name: str) -> Iterator[Line]:
-    number = 1
+    number, cause = 1, ""
     try:
         while text := file.readline(MAX_LINE_CHARACTERS + 1):
-            if _UNDECODED.search(text):
+            if undecoded := _UNDECODED.search(text):
+                cause = "a NUL character, so " if undecoded[0] == "\0" else ""
                 raise UnicodeError
             if len(text) > MAX_LINE_CHARACTERS:
                 raise ValueError(f"{name}, line {number}: over the limit of {MAX_LINE_CHARACTERS:,} characters a line")
@@ -70,9 +71,14 @@ def _lines(file: io.TextIOWrapper, name: str) -> Iterator[Line]:
             number += 1
     except UnicodeError:
         raise ValueError(
-            f"{name}, line {number}: not {file.encoding.upper()} text; "
+            f"{name}, line {number}: {cause}not {file.encoding.upper()} text; "
             "name the file's encoding with --encoding, such as cp1255, cp1252 or utf-16"
         ) from None
+
+
+def _is_cut_inside_quotes(cells: list[str]) -> bool:
+    first, last = cells[0], cells[-1]
+    return (first.endswith('"') and first.count('"') % 2 == 1) or (last.startswith('"') and last.count('"') % 2 == 1)
 
 
 def _fitted(rows: Iterable[Row], width: int, style: Style) -> Iterator[Row]:
@@ -83,7 +89,10 @@ def _fitted(rows: Iterable[Row], width: int, style: Style) -> Iterator[Row]:
             used = max(used_width(row.cells), width)
             error = f"{used} cells in a table of {width} columns; is there an unquoted {style.separator!r} in a text?"
             cells = row.cells[:used] + [None] * (width - len(row.cells))
-            row = Row(row.line, cells, "" if ragged or used == width else error)
+            error = "" if ragged or used == width else error
+            if style.format == "tsv" and len(row.cells) < width and _is_cut_inside_quotes(row.cells):
+                error = "part of a quoted cell with a line break, which TSV cannot hold; save the file as CSV"
+            row = Row(row.line, cells, error)
         yield row
 
 

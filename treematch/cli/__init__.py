@@ -5,6 +5,11 @@ import click
 from cwembed.commands import Program
 
 _COMMANDS = {
+    "compare": "treematch.cli.compare",
+    "score": "treematch.cli.score",
+    "mine": "treematch.cli.mine",
+    "train": "treematch.cli.train",
+    "evaluate": "treematch.cli.evaluate",
     "match": "treematch.cli.match",
     "parse": "treematch.cli.parse",
     "tokenize": "treematch.cli.tokenize",

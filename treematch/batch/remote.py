@@ -1,0 +1,81 @@
+"""The Dask side of `runners`. Importing it needs the dask extra."""
+
+import pickle
+import uuid
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+import distributed
+
+from .. import models
+from ..paraphrase.judge import Judge
+from .runners import Item, Result, Runner
+
+_TASKS_PER_THREAD = 4
+_TASKS_BETWEEN_THREAD_COUNTS = 200
+_SECONDS_BEFORE_ASKING_FOR_WORKERS = 30
+
+
+def _release() -> tuple[str, dict[str, str]]:
+    return version("treematch"), models.fingerprints()
+
+
+class _JudgePlugin(distributed.WorkerPlugin):
+    """The scheduler keeps a plugin and hands it to each worker once, also to one that replaces a dead one."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._pickled = pickle.dumps(judge)
+        self._release = _release()
+
+    @cached_property
+    def judge(self) -> Judge:
+        if _release() != self._release:
+            raise ValueError("a Dask worker has another release of treematch; `treematch --version` must agree")
+        return pickle.loads(self._pickled)
+
+
+def _run(plugin: str, task: Callable[[Judge, Item], Result], pickled_item: bytes) -> Result:
+    return task(distributed.get_worker().plugins[plugin].judge, pickle.loads(pickled_item))
+
+
+def _result(client: Any, future: Any) -> Any:
+    while True:
+        try:
+            return future.result(_SECONDS_BEFORE_ASKING_FOR_WORKERS)
+        except distributed.TimeoutError:
+            if not client.nthreads():
+                warnings.warn("the Dask cluster has no workers; waiting for one", stacklevel=1)
+
+
+def _map(client: Any, plugin: str, task: Callable[[Judge, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    flying: deque[Any] = deque()
+    try:
+        for count, item in enumerate(items):
+            if count % _TASKS_BETWEEN_THREAD_COUNTS == 0:
+                window = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 2)
+            # As bytes, or Dask would search every text for the names of other tasks.
+            flying.append(client.submit(_run, plugin, task, pickle.dumps(item), pure=False))
+            while len(flying) >= window:
+                yield _result(client, flying.popleft())
+        while flying:
+            yield _result(client, flying.popleft())
+    except (CancelledError, distributed.KilledWorker) as error:
+        raise ConnectionError(f"the Dask cluster lost the work: {' '.join(str(error).split())}") from error
+
+
+@contextmanager
+def running_remotely(judge: Judge, client: Any) -> Iterator[Runner]:
+    plugin = f"treematch-{uuid.uuid4().hex}"
+    client.register_plugin(_JudgePlugin(judge), name=plugin)
+    try:
+        yield lambda task, items: _map(client, plugin, task, items)
+    finally:
+        if client.status == "running":
+            with suppress(OSError):  # a scheduler that has gone needs no tidying
+                client.unregister_worker_plugin(plugin)

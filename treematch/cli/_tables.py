@@ -1,0 +1,64 @@
+"""Options of the commands that read a table."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..batch.columns import Wanted
+from ..batch.tables import Source
+
+Command = Callable[..., None]
+
+
+def _file_or_stdout(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+    return None if path == "-" else path
+
+
+model = click.option("--model", metavar="FILE", help="Your own model, from treematch train.")
+html = click.option("--html", metavar="FILE", help="Also write a self-contained report, with explained pairs.")
+label = click.option("--label", metavar="COLUMN", help="The column of labels, if it has no usual name.")
+bom = click.option("--bom", is_flag=True, help="Start CSV or TSV with a byte-order mark, so that Excel reads UTF-8.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+output = click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    callback=_file_or_stdout,
+    help="Write here, not to standard output. The extension may name another format.",
+)
+
+
+def errors(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--errors",
+        type=click.Choice(["raise", "skip"]),
+        default=default,
+        show_default=True,
+        help="Stop at a row that cannot be used, or leave it out.",
+    )
+
+
+def source(texts: int) -> Callable[[Command], Command]:
+    """Add FILE and the options that say how to read it, and pass them on as one first argument."""
+    columns = (
+        click.option("--columns", "names", nargs=2, metavar="A B", help="The text columns, by name or number from 1.")
+        if texts == 2
+        else click.option("--column", "names", metavar="COLUMN", help="The text column, by name or number from 1.")
+    )
+
+    def decorate(command: Command) -> Command:
+        @click.argument("file")
+        @columns
+        @click.option("--no-header", is_flag=True, help="The first row is data.")
+        @click.option("--encoding", default="utf-8", show_default=True, help="The input's, such as cp1255 or utf-16.")
+        @click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several tables.")
+        @functools.wraps(command)
+        def with_source(file: str, names: Any, no_header: bool, encoding: str, sheet: str | None, **rest: Any) -> None:
+            wanted = Wanted(2, names) if texts == 2 else Wanted(1, names and [names], "--column")
+            command(Source(file, wanted, not no_header, encoding, sheet), **rest)
+
+        return with_source
+
+    return decorate

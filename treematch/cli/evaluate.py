@@ -1,0 +1,48 @@
+"""treematch evaluate"""
+
+import json
+import sys
+
+import click
+
+from ..batch.evaluation import evaluate
+from ..batch.labels import label_column
+from ..batch.outputs import check_outputs
+from ..batch.runners import running
+from ..batch.tables import Source, naming, open_table
+from ..paraphrase.judge import Judge
+from ..report.pages import save_page
+from ..report.results import results_text
+from . import _tables, options
+
+
+@click.command()
+@_tables.source(texts=2)
+@_tables.label
+@_tables.errors("raise")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@_tables.html
+@_tables.model
+@options.lang
+@options.workers
+def command(
+    file: Source,
+    label: str | None,
+    errors: str,
+    as_json: bool,
+    html: str | None,
+    model: str | None,
+    lang: str | None,
+    workers: int,
+) -> None:
+    """Measure a model on the labelled pairs of FILE: accuracy, precision, recall, F1, AUC and the best threshold."""
+    check_outputs([html], [file.path, model])
+    judge = Judge(model, lang)
+    with open_table(file) as table, running(judge, workers) as run:
+        with naming(table.name):
+            column = label_column(table, label)
+        evaluation = evaluate(table, column, run, errors, sys.stderr.isatty())
+    figures = evaluation.to_dict()
+    click.echo(json.dumps(figures) if as_json else results_text(figures))
+    if html:
+        save_page(html, evaluation.page(f"Evaluation on {table.name}", judge))

@@ -1,0 +1,107 @@
+"""treematch mine"""
+
+import sys
+
+import click
+import numpy as np
+
+from ..batch import mined_tables
+from ..batch.columns import Wanted
+from ..batch.mined_tables import Columns, Loaded
+from ..batch.mining import ACCEPTS, NEIGHBORS, Miner, checked_options
+from ..batch.outputs import check_outputs, output_style, write_rows
+from ..batch.runners import connected
+from ..batch.tables import Source
+from ..batch.times import duration
+from ..paraphrase.judge import Judge
+from ..report.pages import save_page
+from . import _tables, options
+
+
+def _check_flags(file: Source, against: str | None, clusters: bool, columns: Columns, within: str | None) -> None:
+    if (columns.time is None) != (within is None) or (columns.time_format and columns.time is None):
+        raise click.UsageError("--time and --within go together, and --time-format needs both")
+    if against and clusters:
+        raise click.UsageError("--clusters groups one file, so it cannot go with --against")
+    if file.path == against == "-":
+        raise click.UsageError("only one of the two files can be standard input")
+
+
+@click.command()
+@_tables.source(texts=1)
+@click.option("--against", metavar="FILE", help="Pair each text with those of this file, such as an FAQ.")
+@click.option("--against-column", metavar="COLUMN", help="That file's text column, if --column does not fit it.")
+@click.option("--source", metavar="COLUMN", help="Pair only rows that differ in this column.")
+@click.option("--time", metavar="COLUMN", help="The column of times, for --within.")
+@click.option("--within", metavar="DURATION", help="Pair only rows this close in time: 90m, 6h, 2d.")
+@click.option("--time-format", metavar="FORMAT", help="For times that are not ISO: '%d/%m/%Y %H:%M', or unix.")
+@click.option("--threshold", default=0.5, show_default=True, help="The least probability of a pair.")
+@click.option(
+    "--accept",
+    type=click.Choice(ACCEPTS, case_sensitive=False),
+    default="paraphrase",
+    help="partial also takes texts that are the same but for added clauses.",
+)
+@click.option("--clusters", is_flag=True, help="Write every row with its group, not pairs.")
+@click.option("--neighbors", default=NEIGHBORS, show_default=True, help="The most candidates for one text.")
+@click.option("--exact", is_flag=True, help="Search exactly for candidates, even past 100,000 texts.")
+@_tables.errors("skip")
+@_tables.output
+@_tables.bom
+@_tables.html
+@_tables.model
+@options.lang
+@options.workers
+@_tables.scheduler
+def command(
+    file: Source,
+    against: str | None,
+    against_column: str | None,
+    source: str | None,
+    time: str | None,
+    within: str | None,
+    time_format: str | None,
+    threshold: float,
+    accept: str,
+    clusters: bool,
+    neighbors: int,
+    exact: bool,
+    errors: str,
+    output: str | None,
+    bom: bool,
+    html: str | None,
+    model: str | None,
+    lang: str | None,
+    workers: int,
+    scheduler: str | None,
+) -> None:
+    """Find the paraphrases among the texts of FILE: a table, or a text per line."""
+    columns = Columns(source, time, time_format)
+    _check_flags(file, against, clusters, columns, within)
+    check_outputs([output, html], [file.path, against, model])
+    settings = checked_options(threshold, accept, neighbors, exact, workers, sys.stderr.isatty())
+    window = 0 if within is None else duration(within)
+    judge = Judge(model, lang)
+    tables = [Loaded(file, columns)]
+    if against:
+        wanted = Wanted(1, [against_column] if against_column else file.wanted.names, "--against-column")
+        tables.append(Loaded(file._replace(path=against, wanted=wanted), columns))
+    left, right = tables[0], tables[-1]
+    style = output_style(left.table.style, output, bom)
+    figures = {"texts": sum(len(table.rows) for table in tables)}
+    with connected(scheduler) as client:
+        miner = Miner(mined_tables.rows_of(tables, columns, window), judge, settings, errors, client)
+        if clusters:
+            groups, pairs = miner.groups()
+            encoder, rows = mined_tables.cluster_table(left, groups, style)
+            figures["clusters"] = len(np.unique(groups[groups >= 0]))
+            figures["clusters of several texts"] = len(np.unique(pairs["i"]))
+        else:
+            pairs, labels = miner.pairs()
+            encoder, rows = mined_tables.pair_table(left, right, pairs, labels, style)
+            figures["pairs"] = len(pairs)
+    encoder.check_count(len(left.rows) if clusters else len(pairs))
+    write_rows(output, encoder, rows)
+    if html:
+        save_page(html, mined_tables.mining_page(left, right, pairs, figures, judge))
+    click.echo("; ".join(f"{name}: {count:,}" for name, count in figures.items()), err=True)

@@ -1,0 +1,55 @@
+"""treematch score"""
+
+import sys
+
+import click
+
+from ..batch.outputs import check_outputs
+from ..batch.partial import partial_paths
+from ..batch.runners import connected, running
+from ..batch.scoring import Scoring
+from ..batch.tables import Source, open_table
+from ..paraphrase.judge import Judge
+from ..report.pages import save_page
+from ..report.tables import printable
+from . import _tables, options
+
+
+@click.command()
+@_tables.source(texts=2)
+@_tables.output
+@_tables.bom
+@click.option("--resume", is_flag=True, help="Go on from where an interrupted run with the same OUT stopped.")
+@_tables.html
+@_tables.model
+@options.lang
+@options.workers
+@_tables.scheduler
+def command(
+    file: Source,
+    output: str | None,
+    bom: bool,
+    resume: bool,
+    html: str | None,
+    model: str | None,
+    lang: str | None,
+    workers: int,
+    scheduler: str | None,
+) -> None:
+    """Add probability, label, differences and error to every row of FILE: CSV, TSV, JSON Lines or .xlsx.
+
+    FILE may be gzipped, or - for standard input.
+    """
+    if resume and not output:
+        raise click.UsageError("--resume needs -o OUT")
+    check_outputs([output, html, *(partial_paths(output) if output else ())], [file.path, model])
+    judge = Judge(model, lang)
+    with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
+        scoring = Scoring(file, table, output, bom, sys.stderr.isatty() and bool(output or not sys.stdout.isatty()))
+        if output:
+            scoring.save(run, judge, lang, resume)
+        else:
+            scoring.print(run)
+    if html:
+        save_page(html, scoring.tally.page(f"Scores of {table.name}", judge))
+    click.echo(printable(str(scoring.tally)), err=True)

@@ -1,0 +1,49 @@
+"""treematch train"""
+
+import click
+
+from ..batch.labels import label_column
+from ..batch.outputs import check_outputs
+from ..batch.tables import Source, naming, open_table
+from ..batch.training import fit_table
+from ..paraphrase import ParaphraseClassifier
+from . import _tables, options
+
+
+@click.command()
+@_tables.source(texts=2)
+@_tables.label
+@click.option("-o", "--output", required=True, metavar="MODEL", help="Where to write the model.")
+@click.option(
+    "--method",
+    type=click.Choice(["combined", "tree-match", "dynamic-pooling", "backprop"], case_sensitive=False),
+    default="combined",
+    show_default=True,
+    help="Ours, or one of the three from the papers.",
+)
+@click.option("--seed", default=0, show_default=True, type=click.IntRange(min=0), help="Fixes the result.")
+@_tables.errors("raise")
+@options.encoder
+@options.lang
+@options.workers
+def command(
+    file: Source,
+    label: str | None,
+    output: str,
+    method: str,
+    seed: int,
+    errors: str,
+    encoder: str | None,
+    lang: str | None,
+    workers: int,
+) -> None:
+    """Fit a model on the labelled pairs of FILE. Labels are 1/0, true/false, yes/no or paraphrase/partial/different."""
+    check_outputs([output], [file.path, encoder])
+    classifier = ParaphraseClassifier(method=method, lang=lang, encoder=encoder, random_state=seed, n_jobs=workers)
+    with open_table(file) as table:
+        with naming(table.name):
+            column = label_column(table, label)
+        counts = fit_table(classifier, table, column, errors)
+    classifier.save(output)
+    shares = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+    click.echo(f"fitted {method} on {counts.total():,} pairs: {shares}", err=True)
