@@ -109,7 +109,9 @@ def swap_roles(verb: Word, kit: Kit) -> bool:
 @rule(PARAPHRASE, "symmetric", 1.5, *PREDICATE)
 def swap_symmetric(verb: Word, kit: Kit) -> bool:
     pair = _participants(verb, kit)
-    return bool(pair and _is_symmetric(verb, pair[1], kit) and _swap_participants(verb, *pair, kit))
+    if not pair or {word.tag for word in pair} == {"PRON", "NOUN"}:  # "you can't argue with the facts"
+        return False
+    return _is_symmetric(verb, pair[1], kit) and _swap_participants(verb, *pair, kit)
 
 
 @rule(DIFFERENT, "roles", 4, "VERB", "NOUN")

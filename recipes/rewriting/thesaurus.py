@@ -8,6 +8,7 @@ from ..relations import word_lists, word_relations
 from .words import Word
 
 WEAKEST = {"synonym": 0.66, "antonym": 0.66, "rival": 0.45}
+DOUBT = {"en": 0.0, "he": 0.15}  # the unlisted Hebrew relations rest on less
 LISTED_WEIGHT = 3
 PARTICLES = ("up", "down", "out", "off", "away", "back", "in", "on", "over")
 
@@ -16,7 +17,9 @@ class Thesaurus:
     def __init__(self, lang: str, data: Path, sentences: list[Word]) -> None:
         self._options: defaultdict[tuple[str, str, str], list[str]] = defaultdict(list)
         self.alike: set[tuple[str, str]] = set()
-        seen = Counter((word.lemma, word.tag) for sentence in sentences for word in sentence.phrase())
+        # Counting only uninflected Hebrew words keeps out the lemmatiser's inventions.
+        words = (word for sentence in sentences for word in sentence.phrase())
+        seen = Counter((word.lemma, word.tag) for word in words if word.form == word.lemma or lang == "en")
         usual = {lemma.lower(): (lemma, tag) for (lemma, tag), _ in reversed(seen.most_common())}
         # A listed pair holds only for the part of speech that it is listed under.
         lists = (word_lists.groups(name, lang) for name in ("synonyms", "antonyms", "rivals", "derived"))
@@ -24,7 +27,7 @@ class Thesaurus:
         for first, second, relation, strength in word_relations(lang, data):
             if relation in ("synonym", "derived", "broader"):
                 self.alike |= {(first, second), (second, first)}
-            if strength < WEAKEST.get(relation, 2) or (first, second) in listed:
+            if strength < WEAKEST.get(relation, 2) + DOUBT[lang] or (first, second) in listed:
                 continue
             for one, other in ((first, second), (second, first)):
                 start, *particle = other.split(" ", 1)

@@ -197,7 +197,7 @@ def nominalise(verb: Word, kit: Kit) -> bool:
     else:
         opening = openings.get(verb.marker("mark"), "" if verb.relation == "root" and not verb.head.form else None)
     inner = thing or subject
-    if opening is None or not inner or inner.tag == "PRON" or (thing and subject):
+    if verb.child("advcl") or opening is None or not inner or inner.tag == "PRON" or (thing and subject):
         return False
     verb.drop("mark", "cop", "aux").become(construct(EVENT_NOUNS[verb.lemma]), EVENT_NOUNS[verb.lemma])
     verb.tag = "NOUN"
