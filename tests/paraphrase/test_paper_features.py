@@ -106,11 +106,13 @@ def test_a_noun_and_a_verb_have_the_same_finite_similarity_both_ways(net):
 
 
 def test_related_words_are_cheaper_to_substitute(net):
-    synonym, related, other = (
-        overlap.word_edit_distance(sentence("He sold the car"), sentence(f"He sold the {word}"), net)
-        for word in ("automobile", "truck", "idea")
-    )
-    assert 0 == synonym < related < other <= 1
+    first, distances = sentence("He sold the car"), []
+    for word in "automobile", "truck", "idea":
+        second = sentence(f"He sold the {word}")
+        costs = overlap.substitution_costs(first, second, net)
+        distances.append(_edits.sequence_distance(costs))
+        assert overlap.unrelated_shares(first, second, costs) == pytest.approx([distances[-1] / 4] * 2)
+    assert 0 == distances[0] < distances[1] < distances[2] <= 1
 
 
 def test_negations_and_antonyms(net):
@@ -147,9 +149,10 @@ def test_errors_by_part_of_speech():
     second = overlap.Sentence(list("bacd"), list("bacd"), ["NOUN", "DET", "VERB", "VERB"], [])
     lesser, greater, *shares = overlap.position_independent_errors(first, second)
     assert (lesser, greater) == (2 / 4, 2 / 3)
-    names = [(kind, tag) for kind in "=≠" for tag in overlap.TAGS]
+    names = [(kind, tag) for kind in "=≠>" for tag in overlap.TAGS]
     counts = {name: round(7 * share) for name, share in zip(names, shares, strict=True) if share}
-    assert counts == {("=", "DET"): 2, ("=", "NOUN"): 2, ("≠", "NOUN"): 1, ("≠", "VERB"): 2}
+    unmatched = {(kind, tag): count for kind in "≠>" for tag, count in [("NOUN", 1), ("VERB", 2)]}
+    assert counts == {("=", "DET"): 2, ("=", "NOUN"): 2} | unmatched
 
 
 def test_a_tree_without_a_dependency_parse_gets_one():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cwembed import Vectors, storage
-from treematch import RecursiveAutoencoder, Tree, best_match, parse
+from treematch import ParaphraseClassifier, RecursiveAutoencoder, Tree, best_match, parse
 from treematch.paraphrase.method import Setup
 from treematch.paraphrase.papers.backprop import Backprop
 from treematch.paraphrase.papers.dynamic_pooling import DynamicPooling
@@ -123,3 +123,37 @@ def test_backprop_refuses_hebrew_and_encoders():
         Backprop(Setup("he"))
     with pytest.raises(ValueError, match="no encoder"):
         Backprop(Setup("en", small_vectors()))
+
+
+def test_the_classifier_runs_each_method_from_texts_to_a_file(name, tmp_path):
+    encoder = build(name)._setup.encoder
+    texts, unseen_texts = (
+        [[" ".join(tree.words) for tree in pair] for pair in labelled(subjects)[0]]
+        for subjects in (SUBJECTS[:4], SUBJECTS[4:])
+    )
+    labels = ["different", "partial", "paraphrase"]
+    model = ParaphraseClassifier(name, encoder=encoder).fit(texts, labels * 16)
+    assert model.score(unseen_texts, labels * 8) >= 0.8
+    model.save(tmp_path / "model")
+    loaded = ParaphraseClassifier.load(tmp_path / "model")
+    assert (loaded.predict_proba(unseen_texts) == model.predict_proba(unseen_texts)).all()
+
+
+def fixed_pair():
+    """Trees that no change to the bundled parser can move."""
+    tags, heads = ["DET", "NOUN", "VERB", "DET", "NOUN"], [2, 3, 0, 5, 3]
+    sides = ["the", "mayor", "sold", "the", "house"], ["the", "mayor", "opened", "the", "shop"]
+    return tuple(Tree.from_heads(words, heads, tags=tags, lemmas=words, relations=["dep"] * 5) for words in sides)
+
+
+FIRST_FORMAT = {
+    "tree-match": [0.06301, 5e-05, 0.93694],
+    "dynamic-pooling": [0.2283, 0.76077, 0.01092],
+    "backprop": [0.15816, 0.82136, 0.02048],
+}
+
+
+def test_the_first_format_still_opens(name, saved):
+    build(name)  # skips where WordNet is missing
+    model = ParaphraseClassifier.load(saved / f"classifier-{name}-1.safetensors")
+    assert model.predict_proba([fixed_pair()])[0] == pytest.approx(FIRST_FORMAT[name], abs=1e-4)

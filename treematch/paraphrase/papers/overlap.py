@@ -23,7 +23,7 @@ TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-WIDTH = 15 + 2 * len(TAGS)
+WIDTH = 25 + 3 * len(TAGS)
 _SKIPS = 4
 _LONGEST_NGRAM = 4
 _NEGATIONS = frozenset(
@@ -47,8 +47,8 @@ def as_sentence(tree: Tree) -> Sentence:
     return Sentence(next(folded), next(folded), tree.tags or (), tree.heads or ())
 
 
-def word_edit_distance(first: Sentence, second: Sentence, wordnet: WordNet) -> float:
-    """4.2.1: Levenshtein's distance over words, where a related word costs less to put in another's place."""
+def substitution_costs(first: Sentence, second: Sentence, wordnet: WordNet) -> NDArray[np.float64]:
+    """Return, for each word of one text and each of the other, from 0 for the same lemma to 1 for no relation."""
     costs = np.array([[lemma != other for other in second.lemmas] for lemma in first.lemmas], dtype=np.float64)
     left, right = (
         [(at, entry) for at, entry in enumerate(map(wordnet.entry, side.words, side.tags)) if entry.climbs]
@@ -60,8 +60,18 @@ def word_edit_distance(first: Sentence, second: Sentence, wordnet: WordNet) -> f
         for j, other in right:
             if costs[i, j]:
                 costs[i, j] = 1 - similarity(entry, other)
-    # Rounding depends on the order of the sums, which this fixes.
-    return _edits.sequence_distance(costs if first[:3] <= second[:3] else costs.T.copy())
+    return costs
+
+
+def unrelated_shares(first: Sentence, second: Sentence, costs: NDArray[np.float64]) -> list[float]:
+    """The share of each text's words that the other lacks, where a related word left over there counts in part."""
+    shares = []
+    for side, other, table in (first, second, costs), (second, first, costs.T):
+        ours, theirs = set(side.lemmas), set(other.lemmas)
+        lacking = [lemma not in theirs and tag != "PUNCT" for lemma, tag in zip(side.lemmas, side.tags, strict=True)]
+        left_over = [lemma not in ours for lemma in other.lemmas]
+        shares.append(table[np.ix_(lacking, left_over)].min(axis=1, initial=1).sum() / len(side.words))
+    return sorted(shares)
 
 
 def skip_grams(words: Sequence[str]) -> Counter[tuple[str, str]]:
@@ -109,19 +119,24 @@ def tree_edit_distance(first: Sentence, second: Sentence) -> int:
     return _edits.tree_distance(*left, *right)
 
 
-def position_independent_errors(first: Sentence, second: Sentence) -> list[float]:
-    """4.2.5: the error rate, then per part of speech the shares of all words that are matched, and unmatched."""
-    matched: Counter[str] = Counter()
+def _unmatched_tags(side: Sentence, other: Sentence) -> Counter[str]:
+    available = Counter(other.lemmas)
     unmatched: Counter[str] = Counter()
-    alone = []
-    for side, other in (first, second), (second, first):
-        available, before = Counter(other.lemmas), unmatched.total()
-        for lemma, tag in zip(side.lemmas, side.tags, strict=True):
-            (matched if available[lemma] > 0 else unmatched)[tag] += 1
-            available[lemma] -= 1
-        alone.append(unmatched.total() - before)
+    for lemma, tag in zip(side.lemmas, side.tags, strict=True):
+        unmatched[tag] += available[lemma] <= 0
+        available[lemma] -= 1
+    return unmatched
+
+
+def position_independent_errors(first: Sentence, second: Sentence) -> list[float]:
+    """4.2.5: the error rate, then per part of speech the shares of all words that are matched, that are
+    unmatched, and that one text has unmatched beyond the other's."""
+    left, right = _unmatched_tags(first, second), _unmatched_tags(second, first)
+    matched = Counter([*first.tags, *second.tags]) - left - right
+    by_tag = matched, left + right, (left - right) + (right - left)
     sizes = len(first.words), len(second.words)
-    return _both_ways(max(alone), sizes) + [part[tag] / sum(sizes) for part in (matched, unmatched) for tag in TAGS]
+    rates = _both_ways(max(left.total(), right.total()), sizes)
+    return rates + [counts[tag] / sum(sizes) for counts in by_tag for tag in TAGS]
 
 
 def negations(first: Sentence, second: Sentence, wordnet: WordNet) -> list[float]:
@@ -139,17 +154,29 @@ def _both_ways(amount: float, sizes: Sequence[int]) -> list[float]:
     return sorted(amount / max(size, 1) for size in sizes)
 
 
-def features(pair: tuple[Tree, Tree], wordnet: WordNet) -> list[float]:
-    first, second = map(as_sentence, pair)
-    sizes = len(first.words), len(second.words)
-    skipped = skip_grams(first.lemmas), skip_grams(second.lemmas)
+def _ngram_features(first: Sequence[str], second: Sequence[str]) -> list[float]:
+    skipped = skip_grams(first), skip_grams(second)
     common = (skipped[0] & skipped[1]).total()
+    return [common, *_both_ways(common, [grams.total() for grams in skipped]), *adapted_bleu(first, second)]
+
+
+def _without_punctuation(sentence: Sentence) -> list[str]:
+    tagged = zip(sentence.lemmas, sentence.tags, strict=True)
+    return [lemma for lemma, tag in tagged if tag != "PUNCT"] or sentence.lemmas
+
+
+def features(pair: tuple[Tree, Tree], wordnet: WordNet) -> list[float]:
+    first, second = sorted(map(as_sentence, pair))  # so that even rounding is the same in either order
+    sizes = len(first.words), len(second.words)
+    costs = substitution_costs(first, second, wordnet)
+    left, right = _without_punctuation(first), _without_punctuation(second)
     return [
-        *_both_ways(word_edit_distance(first, second, wordnet), sizes),
-        common,
-        *_both_ways(common, [grams.total() for grams in skipped]),
-        *adapted_bleu(first.lemmas, second.lemmas),
+        *_both_ways(_edits.sequence_distance(costs), sizes),  # 4.2.1
+        *_ngram_features(first.lemmas, second.lemmas),
+        *_ngram_features(left, right)[1:],
         *_both_ways(tree_edit_distance(first, second), sizes),
         *position_independent_errors(first, second),
+        *sorted([(Counter(left) - Counter(right)).total(), (Counter(right) - Counter(left)).total()]),
+        *unrelated_shares(first, second, costs),
         *negations(first, second, wordnet),
     ]

@@ -1,0 +1,76 @@
+"""The papers' three methods, beside their published accuracy and F1."""
+
+import csv
+
+import numpy as np
+import pytest
+from own_vectors import own_vectors
+from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import StratifiedKFold
+
+from treematch import ParaphraseClassifier
+from treematch.paraphrase.papers.wordnet import load_wordnet
+
+HEADER = ["method", "word vectors", "accuracy / F1", "published"]
+TARGETS = {"tree-match": (71, 80), "dynamic-pooling": (74, 82), "backprop": (75, 82)}
+PUBLISHED = {"dynamic-pooling": "76.8 / 83.6", "backprop": "75, as an aim"}
+
+
+def read_rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+
+def scores(right, found):
+    return 100 * accuracy_score(right, found), 100 * f1_score(right, found)
+
+
+def shown(figures):
+    return "{:.1f} / {:.1f}".format(*figures)
+
+
+def configurations(vectors):
+    """Yield a method's name, its vectors' name and its options."""
+    for vectors_name, encoder in ("bundled", None), ("our C&W", vectors):
+        yield "tree-match", vectors_name, {"method": "tree-match", "encoder": encoder}
+        yield "tree-match, raw score", vectors_name, {"method": "tree-match", "encoder": encoder, "per_leaf": False}
+        yield "dynamic-pooling", vectors_name, {"method": "dynamic-pooling", "encoder": encoder}
+
+
+def test_msrp(data, request, table):
+    """Fitted on train from raw text. The raw score over our C&W vectors is the thesis's own configuration."""
+    try:
+        load_wordnet()
+    except (ImportError, ValueError) as error:
+        pytest.skip(str(error))
+    (train, train_labels), (test, labels) = (
+        ([row[3:5] for row in rows], [int(row[0]) for row in rows])
+        for rows in (read_rows(data / f"en/msrp/msr_paraphrase_{part}.txt") for part in ("train", "test"))
+    )
+    rows, missed = [["always yes", "", shown(scores(labels, [1] * len(labels))), ""]], []
+    vectors = own_vectors(data, "en", request.config.cache)
+    for name, vectors_name, options in [*configurations(vectors), ("backprop", "none", {"method": "backprop"})]:
+        figures = scores(labels, ParaphraseClassifier(**options).fit(train, train_labels).predict(test))
+        rows.append([name, vectors_name, shown(figures), PUBLISHED.get(name, "")])
+        if options.get("encoder") is None and np.less(figures, TARGETS.get(name, 0)).any():
+            missed.append(name)
+    table("the papers' methods on MSRP test", HEADER, rows)
+    assert not missed
+
+
+def test_hebrew_headlines(data, request, table):
+    """Paraphrase against the rest, in five folds. The labels are a model's, and the thesis had other pairs."""
+    lines = read_rows(data / "he/headline_pairs/dev.tsv")
+    pairs = np.array([line[:2] for line in lines], dtype=object)
+    labels = np.array([line[2] == "paraphrase" for line in lines], dtype=int)
+    rows, accuracies = [["always no", "", shown((100 * (1 - labels.mean()), 0)), ""]], []
+    for name, vectors_name, options in configurations(own_vectors(data, "he", request.config.cache)):
+        found = np.empty_like(labels)
+        for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(pairs, labels):
+            model = ParaphraseClassifier(lang="he", **options).fit(pairs[train], labels[train])
+            found[test] = model.predict(pairs[test])
+        is_thesis = (name, vectors_name) == ("tree-match, raw score", "our C&W")
+        rows.append([name, vectors_name, shown(scores(labels, found)), "74.4 / 80.4" if is_thesis else ""])
+        accuracies.append(accuracy_score(labels, found))
+    table(f"the papers' methods on {len(lines)} model-labelled Hebrew headline pairs", HEADER, rows)
+    assert max(accuracies) > 1 - labels.mean()
