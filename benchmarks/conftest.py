@@ -1,10 +1,15 @@
 """Collects the benchmarks' tables, and prints them when the run ends."""
 
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from treematch.report.tables import text_table
+
+# For the recipes' data readers; last, so that an installed treematch still comes first.
+sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 _TABLES = pytest.StashKey[list]()
 

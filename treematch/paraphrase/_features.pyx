@@ -29,6 +29,15 @@ cdef inline bint is_operator(const Word* word) noexcept nogil:
     return word.word_class in (MODAL, QUANTIFIER, QUESTION, ONLY)
 
 
+cdef inline bint is_beside_name(const Text* text, int32_t at, const float* cover) noexcept nogil:
+    """A first name or a title adds little where both texts have the surname."""
+    return (
+        at + 1 < text.size and text.words[at].flags & NOMINAL != 0 and not text.words[at].flags & NUMBER
+        and text.words[at + 1].flags & NAME != 0 and cover[at + 1] >= ALIKE
+        and text.words[at].cluster == text.words[at + 1].cluster
+    )
+
+
 cdef inline bint asks(const Text* text) noexcept nogil:
     cdef const Key* last = text.words[text.size - 1].form
     return (last.size == 1 and last.letters[0] == ord("?")) or text.words[0].word_class == QUESTION
@@ -137,7 +146,8 @@ cdef class Features:
         cdef const Word* other
         cdef const Cell* cell
         cdef int32_t at, column
-        cdef float total = TINY, unsaid, cosine
+        cdef float total = TINY, common = TINY, verbs = 0.3, unsaid, cosine
+        sided.words_verbs_said_share = verbs / 2  # so that a text without verbs is in the middle
         for at in range(self.texts[side].size):
             word = &self.texts[side].words[at]
             unsaid = 1 - cell_of(self.likeness, side, at, self.likeness.nearest[side][at]).sameness
@@ -152,6 +162,12 @@ cdef class Features:
                         self.joint.words_nearest_numbers, (min(word.value, other.value) / max(word.value, other.value)) ** 8)
             total += word.weight
             sided.words_unsaid += word.weight * unsaid
+            if not word.flags & (NAME | LABEL):
+                common += word.weight
+                sided.words_common_said_share += word.weight * (1 - unsaid)
+            if word.tag == VERB:
+                verbs += word.weight
+                sided.words_verbs_said_share += word.weight * (1 - unsaid)
             sided.words_unequal_share += word.weight * (unsaid > 0)
             sided.words_unsaid_by_cosine += word.weight * (1 - cosine) * (unsaid > 0)
             sided.words_unsaid_names += unsaid * (word.flags & NAME != 0)
@@ -166,6 +182,9 @@ cdef class Features:
         sided.words_weight = log1p(total)
         sided.words_unsaid_share = sided.words_unsaid / total
         sided.words_unequal_share /= total
+        sided.words_said = total - sided.words_unsaid
+        sided.words_common_said_share /= common
+        sided.words_verbs_said_share /= verbs
         sided.words_unsaid_by_cosine /= total
 
     cdef void _shares(self, vector[NodePair]& pairs, float* unpaired, float* in_phrases) noexcept nogil:
@@ -264,19 +283,21 @@ cdef class Features:
         cdef const Word* word
         cdef int32_t at
         cdef float total = TINY, run = 0, uncovered
-        cdef bint frame
+        cdef bint frame, begun = False
         for at in range(self.texts[side].size):
             word = &self.texts[side].words[at]
             uncovered = 1 - self.differences.cover[side][at]
             frame = word.flags & LABEL or word.word_class == REPORTING
             total += word.weight
             sided.match_uncovered_share += word.weight * uncovered
+            sided.roles_stayed_share += word.weight * (self.differences.swaps.shifts[side][at] & STAYED)
             if self.differences.detached[side][at]:
                 sided.roles_detached += word.weight * uncovered
             elif not frame:
                 sided.roles_uncovered_outside += word.weight * uncovered
             if self.differences.mates[side][at] >= 0 or 1 - uncovered >= ALIKE:
-                run *= not word.flags & CONTENT
+                if word.flags & CONTENT:
+                    run, begun, sided.match_missing_after = 0, True, 0
             elif not word.flags & CONTENT:
                 sided.match_missing_operators += is_operator(word)
                 sided.match_missing_function += word.tag != PUNCT and not is_operator(word)
@@ -284,8 +305,12 @@ cdef class Features:
                 sided.match_missing_frame += word.weight
             elif cell_of(self.likeness, side, at, self.likeness.nearest[side][at]).sameness >= 0.8:
                 sided.match_missing_repeats += word.weight
+            elif is_beside_name(self.texts[side], at, self.differences.cover[side].data()):
+                sided.match_missing_beside_name += word.weight
             else:
                 run += word.weight
+                sided.match_missing_before += word.weight * (not begun)
+                sided.match_missing_after += word.weight
                 sided.match_missing += word.weight
                 sided.match_missing_count += 1
                 sided.match_heaviest_missing = max(sided.match_heaviest_missing, word.weight)
@@ -303,6 +328,7 @@ cdef class Features:
                 if not self.differences.detached[side][at] and (word.head < 0 or word.slots[0].role in (AGENT, PATIENT)):
                     sided.roles_missing_core += word.weight
         sided.match_uncovered_share /= total
+        sided.roles_stayed_share /= total
         sided.match_missing_share = sided.match_missing / total
 
     cdef void _order(self) noexcept nogil:

@@ -63,6 +63,8 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
         candidates[0], candidates[1], candidates[2] = word.phrase, word.form.entry, word.lemma.entry
         for choice in range(3):
             entry = candidates[choice]
+            if entry >= 0 and word.tag == PRON and word.form.size == 1 and lexicon.classes[entry] != PRONOUN:
+                continue  # Hebrew's suffixes for "him" and "her" are spelled like "and" and "the"
             if entry >= 0 and (lexicon.classes[entry] != OPEN or lexicon.groups[entry] != entry):
                 word.word_class = lexicon.classes[entry]
                 word.concept = mixed(1, lexicon.groups[entry])
@@ -74,6 +76,8 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
             word.word_class, word.concept = DATE if word.tag == PROPN else OPEN, word.lemma.hash
         elif word.word_class == PRONOUN and word.tag == PROPN and word.shape == UPPER and word.form.size > 1:
             word.word_class, word.concept = OPEN, word.lemma.hash
+        elif word.word_class == NEGATION and word.tag == ADP and word.phrase < 0 and is_hebrew(word.form) and word.form.size == 2:
+            word.word_class = TO  # אל is "don't" or "to"
         elif word.word_class == DATE and word.tag in (VERB, AUX):
             word.word_class = OPEN
         elif word.word_class == QUESTION and at > 2 and not is_mark(&text.words[text.size - 1], "?"):
@@ -96,7 +100,7 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
                     and lexicon.classes[text.words[at + 1].form.entry] == ONLY):
                 word.flags = NEGATOR
         if word.flags == CONTENT and (
-            word.tag == PROPN or word.word_class == DATE
+            (word.tag == PROPN and not (word.shape == LOWER and capitals and not is_hebrew(word.form))) or word.word_class == DATE
             or (at and word.shape in (CAPITALIZED, UPPER) and 2 * capitals < text.size + 2)
         ):
             word.flags |= NAME
@@ -107,10 +111,10 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
                 text.words[entry].flags |= LABEL
 
 
-cdef void join_numbers(Text* text) noexcept nogil:
+cdef void join_numbers(Text* text, Entries lexicon) noexcept nogil:
     """Give all the words of "two hundred and twenty-five" its value."""
     cdef Word* words = text.words
-    cdef int32_t start = 0, end, coming, at
+    cdef int32_t start = 0, end, coming, at, entry
     cdef double total, group, last, value
     cdef uint64_t bits
     while start < text.size:
@@ -122,8 +126,11 @@ cdef void join_numbers(Text* text) noexcept nogil:
                 if coming >= text.size or not words[coming].flags & NUMBER or words[coming].shape == DIGIT:
                     break
                 value = words[coming].value
-                if words[coming].phrase >= 0 and words[coming].phrase == words[coming - 1].phrase:
+                entry = words[coming].phrase
+                if entry >= 0 and entry == words[coming - 1].phrase and lexicon.classes[entry] == CARDINAL:
                     value = last  # the same entry goes on
+                elif words[end].word_class == AND and value < 1 or entry >= 0 and lexicon.values[entry] == 0.5:
+                    group += value
                 elif words[coming].word_class == MULTIPLIER and 0 < group < value and words[end].word_class != AND:
                     group *= value
                 elif words[start].shape != DIGIT and last >= 20 and last % 10 == 0 and value < (10 if last < 100 else last):
@@ -163,9 +170,9 @@ cdef void mark_heads(Text* text) noexcept nogil:
     for at in range(text.size):
         word = &words[at]
         if word.head >= 0 and word.marker >= 0 and words[word.marker].word_class == BY and not word.flags & NUMBER:
-            # In English, only a participle makes "by" an agent; a Hebrew word has no such ending to check.
+            # English "by" also tells place and time, so it shows a passive only in a bare participle.
             if words[word.head].tag == VERB and not words[word.head].flags & HAS_OBJECT:
-                if words[word.marker].phrase >= 0 or words[word.head].arc == ACL:
+                if is_hebrew(words[word.marker].form) or words[word.head].arc == ACL:
                     words[word.head].flags |= PASSIVE
 
 
@@ -234,7 +241,7 @@ cdef void analyse(Text* text, Entries lexicon) noexcept nogil:
     cdef int32_t at
     find_phrases(text, lexicon)
     classify(text, lexicon)
-    join_numbers(text)
+    join_numbers(text, lexicon)
     mark_heads(text)
     find_roles(text)
     find_negated(text)

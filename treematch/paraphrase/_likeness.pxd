@@ -27,6 +27,7 @@ cdef class Likeness:
     cdef vector[float] _cosines
 
     cdef int fill(self, const Text* left, const Text* right) except -1 nogil
+    cdef void _undo_cuts(self) noexcept nogil
     cdef void _consult_lexicon(self, int side) noexcept nogil
     cdef void _find_acronyms(self, int side) noexcept nogil
     cdef int _draw_together(self, int side) except -1 nogil

@@ -28,6 +28,34 @@ cdef bint one_edit_apart(const Key* one, const Key* other) noexcept nogil:
     )
 
 
+cdef bint holds_letters(const Key* brief, const Key* whole) noexcept nogil:
+    """Tell whether at least three letters of `brief`, all but the optional ones, come in order in `whole`."""
+    cdef int32_t at, found = 0, count = 0
+    if not brief.size:
+        return False
+    for at in range(brief.size):
+        if not is_optional(brief.letters[at]):
+            while found < whole.size and plain_letter(whole.letters[found]) != plain_letter(brief.letters[at]):
+                found += 1
+            if found == whole.size:
+                return False
+            found += 1
+            count += 1
+    return count >= 3 - (brief.letters[brief.size - 1] == ord("."))
+
+
+cdef inline uint32_t plain_letter(uint32_t letter) noexcept nogil:
+    return letter + (letter in (ord("ך"), ord("ם"), ord("ן"), ord("ף"), ord("ץ")))
+
+
+cdef inline bint is_clipping(const Key* brief, const Key* whole) noexcept nogil:
+    """As "dept." is of "department"."""
+    return (
+        brief.letters[brief.size - 1] == ord(".") and whole.letters[whole.size - 1] != ord(".")
+        and brief.letters[0] == whole.letters[0] and holds_letters(brief, whole)
+    )
+
+
 cdef float spelling_sameness(const Word* one, const Word* other, float cosine) noexcept nogil:
     cdef const Key* first = one.form
     cdef const Key* second = other.form
@@ -42,9 +70,14 @@ cdef float spelling_sameness(const Word* one, const Word* other, float cosine) n
         return 0.85
     while shared < shorter and first.letters[shared] == second.letters[shared]:
         shared += 1
-    # A shared stem, or a clipped form such as "Sept."
     if cosine > 0.55 and shared >= max(3, shorter - 1 if shorter < 7 else shorter - 3):
-        return 0.8
+        return 0.8  # a shared stem
+    if is_clipping(first, second) or is_clipping(second, first):
+        return 0.9
+    if is_hebrew(first) and is_hebrew(second) and cosine > 0.4:
+        # Another pattern of one root, or a prefix that stayed on.
+        if holds_letters(one.lemma, second) or holds_letters(other.lemma, first):
+            return 0.8 if cosine > 0.55 else 0.7
     return 0
 
 
@@ -115,22 +148,42 @@ cdef class Likeness:
                     cell.tie, cell.sameness = EQUAL, 1
                 elif one.flags & other.flags & NUMBER:
                     cell.tie, cell.sameness = RIVAL, 0
-                elif one.form.hash == other.form.hash or one.lemma.hash == other.lemma.hash:
-                    cell.tie, cell.sameness = EQUAL, 1
                 elif one.word_class == other.word_class and one.word_class in (PRONOUN, DATE, UNIT, QUESTION):
                     cell.tie, cell.sameness = RIVAL, min(cell.sameness, 0.25)
+                elif one.form.hash == other.form.hash or one.lemma.hash == other.lemma.hash:
+                    cell.tie, cell.sameness = EQUAL, 1
                 elif one.flags & other.flags & CONTENT:
                     spelled = spelling_sameness(one, other, cell.cosine)
                     if spelled:
                         cell.tie, cell.sameness = RESPELLED, spelled
                     elif one.flags & other.flags & NAME:
                         cell.sameness *= 0.5  # names that are near in meaning are still different things
+        self._undo_cuts()
         for side in range(2):
             self._consult_lexicon(side)
             self._find_acronyms(side)
         for side in range(2):
             self._draw_together(side)
         return 0
+
+    cdef void _undo_cuts(self) noexcept nogil:
+        """Tie the pieces of a written word that was cut in one way here and in another there."""
+        cdef const Word* one
+        cdef const Word* other
+        cdef int32_t row, column, down, across
+        cdef Cell* cell
+        for row in range(self.texts[0].size):
+            one = &self.texts[0].words[row]
+            for column in range(self.texts[1].size if is_hebrew(one.form) else 0):
+                other = &self.texts[1].words[column]
+                if one.tail != other.tail or one.form.size == other.form.size:
+                    continue
+                for down in range(one.pieces):
+                    for across in range(other.pieces):
+                        cell = cell_of(self, 0, row + down, column + across)
+                        if cell.tie != EQUAL:
+                            cell.tie = RESPELLED
+                            cell.sameness = 0.95 if min(one[down].form.size, other[across].form.size) > 1 else 0.8
 
     cdef void _consult_lexicon(self, int side) noexcept nogil:
         cdef const Text* own = self.texts[side]

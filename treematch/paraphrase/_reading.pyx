@@ -8,12 +8,10 @@ from libc.string cimport memset
 from treematch.paraphrase._grammar cimport analyse
 from treematch.paraphrase._lexicon cimport hash_of, mixed
 from treematch.paraphrase._products cimport add_scaled, dot, make_unit
-from treematch.paraphrase._words cimport CONTINUES, NUMBER
+from treematch.paraphrase._words cimport CONTINUES, NUMBER, is_hebrew, is_optional
 
-
-cdef inline bint is_optional(uint32_t letter) noexcept nogil:
-    """Dots, quotes and hyphens come and go, and so do Hebrew's vowel letters."""
-    return letter in (ord("."), ord("'"), ord('"'), ord("-"), ord("א"), ord("ו"), ord("י"))
+cdef enum:
+    MOST_PIECES = 6
 
 
 cdef inline bint has_early_digit(const Key* key) noexcept nogil:
@@ -23,6 +21,20 @@ cdef inline bint has_early_digit(const Key* key) noexcept nogil:
         if ord("0") <= key.letters[at] <= ord("9"):
             return True
     return False
+
+
+cdef void hash_tails(Text* text, const int32_t* offsets) noexcept nogil:
+    """Let Hebrew words be found equal even where the segmenter cut them differently."""
+    cdef Word* word
+    cdef int32_t at, letter
+    for at in range(text.size - 1, -1, -1):
+        word = &text.words[at]
+        word.pieces = 1
+        if at + 1 < text.size and offsets[2 * at + 1] == offsets[2 * at + 2] and word[1].pieces < MOST_PIECES:
+            if is_hebrew(word.form) and is_hebrew(word[1].form):
+                word.tail, word.pieces = word[1].tail, word[1].pieces + 1
+        for letter in range(word.form.size - 1, -1, -1):
+            word.tail = mixed(word.tail, word.form.letters[letter])
 
 
 cdef void text_vector(const Text* text, Py_ssize_t dim, float* out) noexcept nogil:
@@ -79,6 +91,7 @@ def read(
     cdef const int32_t[::1] starts = batch.starts, heads = batch.heads
     cdef const int32_t[::1] key_ids = batch.key_ids, lemma_ids = batch.lemma_ids
     cdef const uint8_t[::1] tags = batch.tags, arcs = batch.relations, shapes = batch.shapes
+    cdef const int32_t[:, ::1] offsets = batch.offsets
     cdef list spellings = batch.keys
     cdef Texts result = Texts()
     cdef Py_ssize_t at, text, letters = 0, unknowns = 0
@@ -128,5 +141,6 @@ def read(
             at = starts[text]
             if 0 < starts[text + 1] - at <= most_words:
                 result.texts[text] = Text(&result._words[at], &heads[at], starts[text + 1] - at, 0)
+                hash_tails(&result.texts[text], &offsets[at, 0])
                 analyse(&result.texts[text], lexicon)
     return result

@@ -31,3 +31,4 @@ cdef class Swaps:
     cdef void _find_mirrors(self) noexcept nogil
     cdef int32_t _landmark(self, int side, int32_t word, int step) noexcept nogil
     cdef void _find_trades(self) noexcept nogil
+    cdef void _find_exchanged_markers(self) noexcept nogil

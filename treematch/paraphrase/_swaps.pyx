@@ -1,6 +1,7 @@
 """Finds shared words that changed roles: by the parse, and by word order in case the parse is wrong."""
 
 cimport cython
+from libc.stdint cimport uint64_t
 
 from treematch.paraphrase._lexicon cimport AND, MUTUAL
 from treematch.paraphrase._words cimport *
@@ -23,6 +24,7 @@ cdef class Swaps:
             self._compare_slots(side)
         self._find_mirrors()
         self._find_trades()
+        self._find_exchanged_markers()
         return 0
 
     cdef inline bint _is_shared(self, int side, int32_t word) noexcept nogil:
@@ -158,3 +160,23 @@ cdef class Swaps:
                 if kept >= 3:
                     self.shifts[0][first] |= TRADED
                     self.shifts[0][second] |= TRADED
+
+    cdef void _find_exchanged_markers(self) noexcept nogil:
+        """Find "from A to B" against "to A from B", wherever the parser hung the two phrases."""
+        cdef const Word* words = self.texts[0].words
+        cdef const Word* others = self.texts[1].words
+        cdef int32_t first, second
+        cdef uint64_t own, new
+        for first in range(self.texts[0].size):
+            if not self._is_shared(0, first):
+                continue
+            own, new = marker_of(words, first), marker_of(others, self.mates[0][first])
+            for second in range(first + 1, self.texts[0].size if own and new and own != new else 0):
+                if self._is_shared(0, second) and marker_of(words, second) == new:
+                    if marker_of(others, self.mates[0][second]) == own:
+                        self.shifts[0][first] |= SWAPPED
+                        self.shifts[0][second] |= SWAPPED
+
+
+cdef inline uint64_t marker_of(const Word* words, int32_t word) noexcept nogil:
+    return words[words[word].marker].concept if words[word].marker >= 0 else 0

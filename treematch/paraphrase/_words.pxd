@@ -55,6 +55,7 @@ cdef struct Word:
     const Key* form
     const Key* lemma
     uint64_t concept    # equal for words that mean the same
+    uint64_t tail       # a hash of the letters from here to the end of the written word
     double value        # of a number
     Slot slots[2]       # its own, and the one that a relative clause gives it
     float weight
@@ -68,9 +69,19 @@ cdef struct Word:
     uint8_t arc
     uint8_t shape
     uint8_t word_class
+    uint8_t pieces      # how many words make up `tail`
 
 cdef struct Text:
     Word* words
     const int32_t* heads    # as in CoNLL-U
     int32_t size
     uint64_t hash
+
+
+cdef inline bint is_hebrew(const Key* key) noexcept nogil:
+    return key.size and 0x5D0 <= key.letters[0] <= 0x5EA
+
+
+cdef inline bint is_optional(uint32_t letter) noexcept nogil:
+    """Dots, quotes and hyphens come and go, and so do Hebrew's vowel letters."""
+    return letter in (ord("."), ord("'"), ord('"'), ord("-"), ord("א"), ord("ו"), ord("י"))

@@ -48,7 +48,7 @@ class Lexicon:
     ) -> "Lexicon":
         """`groups` list words that mean the same, and `links` give two words a relation and a strength."""
         leader = {word: group[0] for group in groups for word in group}
-        rows = sorted({(min(one, other), max(one, other)): rest for one, other, *rest in links}.items())
+        rows = sorted((sorted((one, other)), (relation, strength)) for one, other, relation, strength in links)
         words = sorted({*classes, *values, *leader, *(word for pair, _ in rows for word in pair)})
         ids = {word: entry for entry, word in enumerate(words)}
         columns = {

@@ -17,6 +17,7 @@ from .lexicon import Lexicon
 _DIGITS = re.compile(r"([+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?)(?::00)?(st|nd|rd|th|k|m|mn|bn)?")
 _SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
 _EXACT_DIGITS = 15
+_LARGEST_NUMBER = 1e15  # so that squares fit float32
 
 
 def digit_value(key: str) -> float:
@@ -31,6 +32,8 @@ class Reader:
     """Word vectors and a lexicon. Threads may share one."""
 
     def __init__(self, vectors: Vectors, lexicon: Lexicon) -> None:
+        if max(vectors.matrix.max(initial=0), -vectors.matrix.min(initial=0)) > _LARGEST_NUMBER:
+            raise ValueError(f"the word vectors hold numbers over the limit of {_LARGEST_NUMBER:g}")
         self.vectors = vectors
         self.lexicon = lexicon
         shares = vectors.frequencies
