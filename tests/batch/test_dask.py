@@ -48,6 +48,10 @@ def test_work_in_flight_is_bounded(client):
     assert next(items) <= 8
 
 
+def test_a_malformed_address_is_refused(run):
+    run("score", "pairs.csv", "--scheduler", "tcp://127.0.0.1:port", fails="cannot reach a Dask scheduler")
+
+
 def test_mine_on_a_scheduler(run, client):
     arguments = "mine", "headlines.tsv", "--accept", "partial"
     assert run(*arguments, "--scheduler", client.scheduler.address).stdout == run(*arguments).stdout

@@ -114,6 +114,12 @@ def test_the_input_is_never_overwritten(run, folder):
     assert (folder / "pairs.csv").read_bytes() == before
 
 
+def test_a_link_is_not_replaced(run, folder):
+    (folder / "link.csv").symlink_to("faq.txt")
+    run("score", "pairs.csv", "-o", "link.csv", fails="name a regular file")
+    assert (folder / "link.csv").is_symlink()
+
+
 def test_a_late_refusal_leaves_the_old_output(run, folder, long_file):
     (folder / "out.csv").write_text("old")
     with open(long_file, "ab") as file:

@@ -155,9 +155,7 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator, quoting):
     assert [row.cells for row in Splitter(enumerate(lines), separator)] == [row for row in rows if "".join(row).strip()]
 
 
-@pytest.mark.parametrize(
-    "spellings", ["1 0", "1.0 0.0", "1,0 0,0", "1E+00 0e0", "TRUE false", "Yes no", "Paraphrase different"]
-)
+@pytest.mark.parametrize("spellings", ["1 0", "1.0 0,0", "1E+00 0e0", "TRUE false", "Yes no", "Paraphrase different"])
 def test_label_spellings(tmp_path, spellings):
     path = tmp_path / "a.csv"
     path.write_text(saved([["text1", "text2", "verdict"], *(["a b", "c d", label] for label in spellings.split())]))

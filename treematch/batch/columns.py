@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W\d_]\S*")
 class Wanted(NamedTuple):
     """How many text columns a command needs, and the names or numbers that the user gave for them."""
 
-    count: int
+    texts: int
     names: Sequence[str] | None = None
     flag: str = "--columns"
 
@@ -74,7 +74,7 @@ def known_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
     known = [
         at
         for at, row in enumerate(top)
-        if (all(_named(row.cells, name) for name in names) if names else _usual_columns(row.cells, wanted.count))
+        if (all(_named(row.cells, name) for name in names) if names else _usual_columns(row.cells, wanted.texts))
     ]
     # A title such as "Headlines" may come above the real header, which is wider.
     return max(known, key=lambda at: _filled(rows[at]), default=None)
@@ -104,18 +104,18 @@ def text_columns(header: Sequence[str], sample: Sequence[Row], wanted: Wanted) -
     if wanted.names:
         return tuple(find_column(header, name) for name in wanted.names)
     words = [median(_word_counts(sample, column)) for column in range(len(header))]
-    usual = _usual_columns(header, wanted.count)
+    usual = _usual_columns(header, wanted.texts)
     if len(usual) > 1:
         usual = [columns for columns in usual if all(words[column] > 1 for column in columns)]
     if len(usual) == 1:
         return usual[0]
     unlabelled = [column for column, name in enumerate(header) if name_key(name) not in LABEL_NAMES]
     found = tuple(column for column in unlabelled if words[column] > 1)
-    if len(found) == wanted.count:
+    if len(found) == wanted.texts:
         return found
-    if len(unlabelled) == wanted.count and all(words[column] or not sample for column in unlabelled):
+    if len(unlabelled) == wanted.texts and all(words[column] or not sample for column in unlabelled):
         return tuple(unlabelled)
-    which = "two columns hold" if wanted.count == 2 else "column holds"
+    which = "two columns hold" if wanted.texts == 2 else "column holds"
     raise ValueError(f"cannot tell which {which} the texts, among {listed(header)}; say which with {wanted.flag}")
 
 

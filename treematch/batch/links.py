@@ -13,16 +13,18 @@ from numpy.typing import NDArray
 
 from ..paraphrase.judge import LABELS
 from .copies import Copies, Indices
-from .neighbors import Hits, Search, joined, ranks
+from .neighbors import Hits, Search, joined, picked, ranks
 from .readings import Probabilities, Readings, with_progress
 
-EXACT_UP_TO = 100_000**2  # comparisons of vectors
+EXACT_UP_TO = 120_000**2  # comparisons of vectors
 
 _JUDGE_ALL_UP_TO = 50_000  # pairs; cheap enough to need no candidates
 _FIRST_DEPTH = 6
 _FIRST_CANDIDATES = 100_000  # a small collection can afford longer lists
 _GROWTH = 4
-_LEAST_COSINE = {"paraphrase": 0.6, "partial": 0.45}
+_LEAST_COSINE = 0.6  # the bundled models call next to no pair below this a paraphrase
+_LEAST_COSINE_OTHERWISE = 0.45
+_MARGIN = 0.1
 
 
 class Options(NamedTuple):
@@ -32,6 +34,12 @@ class Options(NamedTuple):
     exact: bool
     workers: int
     progress: bool
+    own_model: bool
+
+    @property
+    def least_cosine(self) -> float:
+        usual = self.accept == "paraphrase" and self.threshold >= 0.5 and not self.own_model
+        return _LEAST_COSINE if usual else _LEAST_COSINE_OTHERWISE
 
     def chances(self, probabilities: Probabilities) -> NDArray[np.float64]:
         chances = probabilities[:, LABELS.index("paraphrase")]
@@ -64,7 +72,7 @@ class Linker:
         self._queries, self._targets = queries, targets
         self._alone = queries is targets
         self._judge_all = len(queries) * len(targets) <= _JUDGE_ALL_UP_TO * (2 if self._alone else 1)
-        self._search = Search(readings.vectors, copies, _LEAST_COSINE[options.accept], options.workers)
+        self._search = Search(readings.vectors, copies, options.least_cosine, options.workers)
         self._count = len(copies.counts)
         self._judged = np.empty(0, np.int64)
         self._accepted = [np.empty(0, np.int64)]
@@ -95,9 +103,12 @@ class Linker:
         return True
 
     def _hits(self, queries: Indices, depth: int, approximate: bool) -> Hits:
+        options = self._options
         blocks = (self._search.approximate if approximate else self._search.exact)(queries, self._targets, depth)
-        shown = with_progress(blocks, lambda block: block[0], self._options.progress, len(queries), "searches")
-        return joined(hits for _, hits in shown)
+        shown = with_progress(blocks, lambda block: block[0], options.progress, len(queries), "searches")
+        hits = joined(hits for _, hits in shown)
+        # A text that is barely near enough is seldom accepted, and then it is nearly always among the nearest.
+        return picked(hits, (ranks(hits.queries) <= (depth - 1) // 3) | (hits.cosines > options.least_cosine + _MARGIN))
 
     def _judge_neighbors(self, deepest: int) -> Indices:
         queries, approximate = self._queries, self._is_too_large_for_exact()

@@ -119,9 +119,9 @@ def mining_page(left: Loaded, right: Loaded, pairs: NDArray[Any], figures: dict[
     """`pairs` are best first."""
     bins = np.minimum(pairs["probability"] * BINS, BINS - 1).astype(np.int64)
     weakest = [
-        (f"Rows {i + 1:,} and {j + 1:,}", (left.texts[i], right.texts[j]))
-        for i, j, _ in pairs[::-1][:EXPLAINED_PAIRS].tolist()
+        (f"Rows {i + 1:,} and {j + 1:,}, accepted at {chance:.3f}", (left.texts[i], right.texts[j]))
+        for i, j, chance in pairs[::-1][:EXPLAINED_PAIRS].tolist()
     ]
-    names = left.table.name if left is right else f"{left.table.name} against {right.table.name}"
+    names = left.table.title if left is right else f"{left.table.title} against {right.table.title}"
     histograms = {"pairs": np.bincount(bins, minlength=BINS).tolist()}
     return results_page(f"Mining {names}", figures, histograms, "The weakest pairs", explained(judge, weakest))

@@ -27,7 +27,7 @@ _PAIR = np.dtype([("i", np.int64), ("j", np.int64), ("probability", np.float64)]
 
 
 def checked_options(
-    threshold: float, accept: str, neighbors: int, exact: bool, workers: int, progress: bool
+    threshold: float, accept: str, neighbors: int, exact: bool, workers: int, progress: bool, model: Any
 ) -> Options:
     if not isinstance(threshold, numbers.Real) or not 0 <= threshold <= 1:
         raise ValueError(f"threshold must be between 0 and 1, got {threshold!r}")
@@ -35,7 +35,7 @@ def checked_options(
         raise ValueError(f"accept must be 'paraphrase' or 'partial', got {accept!r}")
     if not isinstance(neighbors, numbers.Integral) or neighbors < 1:
         raise ValueError(f"neighbors must be a positive integer, got {neighbors!r}")
-    return Options(threshold, accept, int(neighbors), exact, thread_count(workers), progress)
+    return Options(threshold, accept, int(neighbors), exact, thread_count(workers), progress, model is not None)
 
 
 def _pair_array(left: Indices, right: Indices, chances: NDArray[np.float64]) -> NDArray[Any]:
@@ -75,6 +75,8 @@ class Miner:
                 cut += len(links.cut)
                 chances = self._options.chances(links.probabilities)
                 codes = np.array([LABELS.index(label) for label in labels_of(links.probabilities)], np.int8)
+                if self._options.accept == "partial":  # the two labels together outweigh "different"
+                    codes[(codes == LABELS.index("different")) & (chances >= 0.5)] = LABELS.index("partial")
                 for lower, higher, link in copies.row_pairs(links.left, links.right):
                     if (found := found + len(link)) > MAX_PAIRS:
                         raise ValueError(
@@ -162,10 +164,10 @@ def mine(
     apart, given as "6h", a timedelta or seconds. `other_sources` and `other_times` belong to `others`.
 
     The model sees only pairs with near sentence vectors, at most `neighbors` for a text; a warning tells when that cap
-    may have lost pairs. Past 100,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
+    may have lost pairs. Past 120,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
     client. With `errors="skip"`, unusable texts are in no pair.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model)
     rows = _rows(texts, others, (sources, other_sources), (times, other_times), within)
     return Miner(rows, Judge(model, lang), options, errors, client).pairs()[0]
 
@@ -192,6 +194,6 @@ def cluster(
     A text and its representative are a pair that `mine` would accept, and a representative is its own. Texts with the
     most partners become representatives first. With `errors="skip"`, an unusable text gets -1.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model)
     rows = _rows(texts, None, (sources, None), (times, None), within)
     return Miner(rows, Judge(model, lang), options, errors, client).groups()[0]

@@ -17,7 +17,7 @@ _GRID = 2**11
 
 _GRAPH_DEGREE = 16
 _BUILD_BEAM = 32
-_SEARCH_BEAM = 32
+_SEARCH_BEAM = 16
 _TEXTS_BETWEEN_SIGNAL_CHECKS = 4096
 
 
@@ -38,13 +38,13 @@ def ranks(queries: Indices) -> Indices:
     return places - np.maximum.accumulate(np.where(np.diff(queries, prepend=-1) != 0, places, 0))
 
 
-def _picked(hits: Hits, which: NDArray) -> Hits:
+def picked(hits: Hits, which: NDArray) -> Hits:
     return Hits(hits.queries[which], hits.targets[which], hits.cosines[which])
 
 
 def _best(hits: Hits, depth: int) -> Hits:
     order = np.lexsort((hits.targets, -hits.cosines, hits.queries))
-    return _picked(hits, order[ranks(hits.queries[order]) < depth])
+    return picked(hits, order[ranks(hits.queries[order]) < depth])
 
 
 class Search:
@@ -78,7 +78,7 @@ class Search:
             cosines = vectors @ self._vectors[tile].T
             rows, columns = np.divmod(np.flatnonzero(cosines > bars), len(tile))
             hits = Hits(rows, tile[columns], cosines[rows, columns])
-            found.append(_picked(hits, copies.may_pair(queries[rows], hits.targets)))
+            found.append(picked(hits, copies.may_pair(queries[rows], hits.targets)))
             held += len(found[-1].queries)
             if held > 3 * depth * len(queries):
                 kept = _best(joined(found), depth)
@@ -113,11 +113,11 @@ class Search:
             found = keys[rows, columns]
             hits = Hits(rows, found, np.einsum("ij,ij->i", self._vectors[block[rows]], self._vectors[found]))
             near = hits.cosines > self._floor
-            hits = _best(_picked(hits, near & self._copies.may_pair(block[rows], found)), depth)
+            hits = _best(picked(hits, near & self._copies.may_pair(block[rows], found)), depth)
             # Where texts that the limits rule out took the places, only an exact search can see past them.
             full = np.bincount(rows[near], minlength=len(block)) == fetched
             unsure = full & (np.bincount(hits.queries, minlength=len(block)) < depth)
             crowded.append(block[unsure])
-            hits = _picked(hits, ~unsure[hits.queries])
+            hits = picked(hits, ~unsure[hits.queries])
             yield block[~unsure], hits._replace(queries=block[hits.queries])
         yield from self.exact(np.concatenate(crowded), targets, depth)

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any
 
 import distributed
 
-from .. import models
+from .. import __version__, models
 from ..paraphrase.judge import Judge
 from .runners import Item, Result, Runner
 
@@ -23,7 +22,7 @@ _SECONDS_BEFORE_ASKING_FOR_WORKERS = 30
 
 
 def _release() -> tuple[str, dict[str, str]]:
-    return version("treematch"), models.fingerprints()
+    return __version__, models.fingerprints()
 
 
 class _JudgePlugin(distributed.WorkerPlugin):

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -38,6 +39,11 @@ class Table:
     text_columns: tuple[int, ...]
     sample: list[Row]
     rows: Iterator[Row]
+
+    @property
+    def title(self) -> str:
+        """The name without its folder, which is no business of those who are sent a report."""
+        return os.path.basename(self.name)
 
     def place(self, line: int) -> str:
         return f"{self.name}, {'row' if self.style.format == 'xlsx' else 'line'} {line}"

@@ -42,6 +42,7 @@ def connected(address: str | None) -> Iterator[Any]:
         return
     distributed = import_extra("distributed", "dask", "--scheduler")
     try:
+        distributed.comm.resolve_address(address)  # a Client with a malformed address hangs as it closes
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from error

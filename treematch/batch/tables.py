@@ -163,7 +163,7 @@ def _text_table(source: Source, lines: Iterator[Line], bom: bool) -> Table:
 
 def _is_text_per_line(source: Source, top: list[Line], separator: str) -> bool:
     """Tell whether a file whose name promises no table is a plain list of texts."""
-    if source.wanted.count > 1 or source.wanted.names:
+    if source.wanted.texts > 1 or source.wanted.names:
         return False
     rows = list(Splitter(top, separator))
     if source.header and known_header(rows[:1], source.wanted) is not None:

@@ -45,4 +45,4 @@ def command(
     figures = evaluation.to_dict()
     click.echo(json.dumps(figures) if as_json else results_text(figures))
     if html:
-        save_page(html, evaluation.page(f"Evaluation on {table.name}", judge))
+        save_page(html, evaluation.page(f"Evaluation on {table.title}", judge))

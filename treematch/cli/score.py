@@ -51,5 +51,5 @@ def command(
         else:
             scoring.print(run)
     if html:
-        save_page(html, scoring.tally.page(f"Scores of {table.name}", judge))
+        save_page(html, scoring.tally.page(f"Scores of {table.title}", judge))
     click.echo(printable(str(scoring.tally)), err=True)
