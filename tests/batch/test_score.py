@@ -12,6 +12,7 @@ import pytest
 
 from treematch import score_pairs
 from treematch.batch import workbooks
+from treematch.batch.partial import Partial
 from treematch.paraphrase.judge import Judge
 
 COMMAND = [sys.executable, "-m", "treematch", "score"]
@@ -187,6 +188,22 @@ def test_resume_needs_files_and_a_known_journal(run, folder):
     assert "first row" in run("score", "pairs.csv", "-o", "out.csv", "--resume").stderr
     (folder / "new.csv.journal").write_text('{"kind": "score journal", "version": 99}\n')
     run("score", "pairs.csv", "-o", "new.csv", "--resume", fails="another release")
+
+
+def test_a_version_1_journal_is_read_up_to_its_last_sound_block(folder):
+    (folder / "out.partial").write_bytes(b"ab\ncd\ntorn")
+    (folder / "out.journal").write_text(
+        '{"kind":"score journal","version":1,"given":{"input":"x"}}\n'
+        '{"bytes":3,"crc":21665854,"results":[]}\n'
+        '{"bytes":3,"crc":1419045846,"results":[[0.25,"different"]]}\n'
+        '{"bytes":9,"cr'
+    )
+    with Partial("out", {"input": "x"}) as partial:
+        assert list(partial.resume()) == [[], [[0.25, "different"]]]
+        if sys.platform != "win32":
+            with pytest.raises(ValueError, match="another run"), Partial("out", {}):
+                pass
+    assert (folder / "out.partial").read_bytes() == b"ab\ncd\n"
 
 
 def test_a_report_is_bounded_and_keeps_text_as_text(run, folder, long_file):

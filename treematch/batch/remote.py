@@ -35,7 +35,7 @@ class _JudgePlugin(distributed.WorkerPlugin):
     @cached_property
     def judge(self) -> Judge:
         if _release() != self._release:
-            raise ValueError("a Dask worker has another release of treematch; `treematch --version` must agree")
+            raise ImportError("a Dask worker has another release of treematch; `treematch --version` must agree")
         return pickle.loads(self._pickled)
 
 
@@ -64,7 +64,7 @@ def _map(client: Any, plugin: str, task: Callable[[Judge, Item], Result], items:
                 yield _result(client, flying.popleft())
         while flying:
             yield _result(client, flying.popleft())
-    except (CancelledError, distributed.KilledWorker) as error:
+    except (CancelledError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
         raise ConnectionError(f"the Dask cluster lost the work: {' '.join(str(error).split())}") from error
 
 

@@ -1,5 +1,6 @@
 """Runs a judge's work in order, on this machine's threads or on a Dask cluster."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -46,5 +47,11 @@ def connected(address: str | None) -> Iterator[Any]:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
-        yield client
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # it would print tracebacks above our own line about a lost scheduler
+    try:
+        with client:
+            yield client
+    finally:
+        log.setLevel(level)
