@@ -1,7 +1,6 @@
 import csv
 import datetime
 import json
-import sys
 from itertools import combinations, product
 
 import numpy as np
@@ -158,14 +157,10 @@ def test_refusals(options, message):
         mine(**{"texts": [SAME, SAME], **options})
 
 
-def test_a_large_collection_works_with_or_without_the_extra(texts, by_candidates, monkeypatch):
-    expected = mine(texts)
+def test_a_large_collection_is_searched_by_cells(texts, by_candidates, monkeypatch):
+    expected = mine(texts + near_copies(30))
     monkeypatch.setattr(links, "EXACT_UP_TO", 0)
-    if links.find_spec("usearch"):
-        assert np.array_equal(mine(texts), expected)
-    monkeypatch.setitem(sys.modules, "usearch", None)
-    with pytest.warns(UserWarning, match=r"treematch\[large\]"):
-        assert np.array_equal(mine(texts), expected)
+    assert np.array_equal(mine(texts + near_copies(30)), expected)  # so few cells that all are visited
 
 
 def table(text):

@@ -5,7 +5,7 @@ import pytest
 
 from treematch.batch import copies as copies_module
 from treematch.batch.copies import Copies, Limits
-from treematch.batch.neighbors import Search, joined
+from treematch.batch.neighbors import Search
 
 COUNT = 2500
 EVERY = np.arange(COUNT)
@@ -38,8 +38,7 @@ def nearest(vectors, limits, depth):
     return {(query, target) for query in EVERY for target in order[query] if cosines[query, target] > 0.5}
 
 
-def found(blocks):
-    hits = joined(hits for _, hits in blocks)
+def found(hits):
     return set(zip(hits.queries, hits.targets, strict=True))
 
 
@@ -47,19 +46,18 @@ def found(blocks):
 def test_exact_search_agrees_with_a_full_matrix(vectors, sources, within):
     limits = limits_of(COUNT, sources, within)
     search = Search(vectors, Copies(EVERY, EVERY, COUNT, limits), 0.5, workers=2)
-    assert found(search.exact(EVERY, EVERY, 5)) == nearest(vectors, limits, 5)
+    assert found(search.nearest(EVERY, EVERY, 5)) == nearest(vectors, limits, 5)
 
 
-@pytest.mark.parametrize("sources", [False, True])
-def test_approximate_search_is_close_and_repeatable(vectors, sources):
-    pytest.importorskip("usearch", reason="needs the large extra")
-    limits = limits_of(COUNT, sources, None)
+@pytest.mark.parametrize(("sources", "within"), [(False, None), (True, 30)])
+def test_search_by_cells_is_close_and_repeatable(vectors, sources, within):
+    limits = limits_of(COUNT, sources, within)
     searches = [Search(vectors, Copies(EVERY, EVERY, COUNT, limits), 0.5, workers) for workers in (1, 2)]
-    one, two = (found(search.approximate(EVERY, EVERY, 5)) for search in searches)
+    one, two = (found(search.nearest(EVERY, search.cells(EVERY), 5)) for search in searches)
     expected = nearest(vectors, limits, 5)
     assert one == two
-    assert len(one & expected) > 0.85 * len(expected)
-    assert len(found(searches[0].approximate(EVERY[:1], EVERY[1:], 5))) <= 5
+    assert len(one & expected) > 0.9 * len(expected)
+    assert allowed(limits)[tuple(zip(*one, strict=True))].all()
 
 
 @pytest.mark.parametrize(("sources", "within"), [(False, None), (True, None), (False, 0), (True, 20)])

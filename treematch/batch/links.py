@@ -4,19 +4,18 @@ Each text starts with a short list of its nearest neighbours. Where the model ac
 list, there may be more beyond it, so that text gets a longer list.
 """
 
-import warnings
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..paraphrase.judge import LABELS
+from .cells import Cells
 from .copies import Copies, Indices
-from .neighbors import Hits, Search, joined, picked, ranks
-from .readings import Probabilities, Readings, with_progress
+from .neighbors import Hits, Search, picked, ranks
+from .readings import Probabilities, Readings
 
-EXACT_UP_TO = 120_000**2  # comparisons of vectors
+EXACT_UP_TO = 100_000**2  # comparisons of vectors
 
 _JUDGE_ALL_UP_TO = 50_000  # pairs; cheap enough to need no candidates
 _FIRST_DEPTH = 6
@@ -92,35 +91,26 @@ class Linker:
     def _is_too_large_for_exact(self) -> bool:
         copies = self._copies
         share = min(1, (2 * copies.within + 1) / (float(copies.latest.max()) - float(copies.earliest.min()) + 1))
-        if self._options.exact or share * len(self._queries) * len(self._targets) <= EXACT_UP_TO:
-            return False
-        if find_spec("usearch") is None:
-            warnings.warn(
-                "searching this many texts exactly is slow; for a faster search, pip install 'treematch[large]'",
-                stacklevel=1,
-            )
-            return False
-        return True
+        return not self._options.exact and share * len(self._queries) * len(self._targets) > EXACT_UP_TO
 
-    def _hits(self, queries: Indices, depth: int, approximate: bool) -> Hits:
+    def _hits(self, queries: Indices, targets: Indices | Cells, depth: int) -> Hits:
         options = self._options
-        blocks = (self._search.approximate if approximate else self._search.exact)(queries, self._targets, depth)
-        shown = with_progress(blocks, lambda block: block[0], options.progress, len(queries), "searches")
-        hits = joined(hits for _, hits in shown)
+        hits = self._search.nearest(queries, targets, depth, options.progress)
         # A text that is barely near enough is seldom accepted, and then it is nearly always among the nearest.
         return picked(hits, (ranks(hits.queries) <= (depth - 1) // 3) | (hits.cosines > options.least_cosine + _MARGIN))
 
     def _judge_neighbors(self, deepest: int) -> Indices:
-        queries, approximate = self._queries, self._is_too_large_for_exact()
+        queries = self._queries
+        targets = self._search.cells(self._targets) if self._is_too_large_for_exact() else self._targets
         depth = min(max(_FIRST_DEPTH, _FIRST_CANDIDATES // len(queries)), deepest)
         while True:
-            hits = self._hits(queries, depth, approximate)
+            hits = self._hits(queries, targets, depth)
             queries = _promising(hits, self._judge(hits.queries, hits.targets), depth)
             if not len(queries) or depth >= len(self._targets) - self._alone:
                 return queries[:0]
             if depth == deepest:
                 return queries
-            depth, approximate = min(depth * _GROWTH, deepest), False
+            depth = min(depth * _GROWTH, deepest)
 
     def links(self, deepest: int) -> Links:
         if self._alone:
@@ -138,7 +128,7 @@ class Linker:
         """Go on with one text whose list was cut at `depth`, for as long as the model accepts."""
         while True:
             depth *= _GROWTH
-            hits = joined(hits for _, hits in self._search.exact(np.array([text]), targets, depth))
+            hits = self._search.nearest(np.array([text]), targets, depth)
             chances = self._options.chances(self._readings.probabilities(hits.queries, hits.targets))
             accepted = chances >= self._options.threshold
             if not len(_promising(hits, accepted, depth)):

@@ -164,7 +164,7 @@ def mine(
     apart, given as "6h", a timedelta or seconds. `other_sources` and `other_times` belong to `others`.
 
     The model sees only pairs with near sentence vectors, at most `neighbors` for a text; a warning tells when that cap
-    may have lost pairs. Past 120,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
+    may have lost pairs. Past 100,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
     client. With `errors="skip"`, unusable texts are in no pair.
     """
     options = checked_options(threshold, accept, neighbors, exact, workers, progress, model)

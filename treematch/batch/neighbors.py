@@ -1,24 +1,17 @@
 """Finds, for each text, the texts with the nearest sentence vectors among those that it may pair with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._parallel import abandoned, ordered_map
+from .._parallel import abandoned, counted, ordered_map
+from .cells import Cells, Vectors, on_grid
 from .copies import Copies, Indices
-
-Vectors = NDArray[np.float32]
 
 _QUERIES_AT_ONCE = 512
 _TARGETS_AT_ONCE = 1024
-_GRID = 2**11
-
-_GRAPH_DEGREE = 16
-_BUILD_BEAM = 32
-_SEARCH_BEAM = 16
-_TEXTS_BETWEEN_SIGNAL_CHECKS = 4096
 
 
 class Hits(NamedTuple):
@@ -48,20 +41,29 @@ def _best(hits: Hits, depth: int) -> Hits:
 
 
 class Search:
-    """Both methods yield blocks in which each query's hits are together, nearest first, and above `floor`."""
-
     def __init__(self, vectors: Vectors, copies: Copies, floor: float, workers: int) -> None:
-        # On this grid float32 dot products are exact, so no BLAS, block size or processor can change a ranking.
-        self._vectors = np.round(vectors * _GRID) / _GRID
+        self._vectors = on_grid(vectors)
         self._copies, self._floor, self._workers = copies, floor, workers
 
-    def exact(self, queries: Indices, targets: Indices, depth: int) -> Iterator[tuple[Indices, Hits]]:
+    def cells(self, targets: Indices) -> Cells:
+        return Cells(self._vectors, targets)
+
+    def nearest(self, queries: Indices, targets: Indices | Cells, depth: int, progress: bool = False) -> Hits:
+        """Return up to `depth` hits above the floor for each query, together and nearest first.
+
+        The search is exact among ascending indices, and approximate among cells.
+        """
+        visits = targets.visits(queries) if isinstance(targets, Cells) else [(queries, targets)]
+        blocks = [(block, among) for visitors, among in visits for block in self._blocks(visitors)]
+        found = ordered_map(lambda block: [self._block(*block, depth)], blocks, self._workers)
+        return _best(joined(hits for (hits,) in counted(found, progress, len(blocks), "searches")), depth)
+
+    def _blocks(self, queries: Indices) -> list[Indices]:
+        """Queries that are close in time share a block, which then needs few of the targets."""
         copies = self._copies
-        # Queries that are close in time share a block, which then needs few of the targets.
         recurring = copies.latest[queries] - copies.earliest[queries] > copies.within
         queries = queries[np.lexsort((copies.earliest[queries], recurring))]
-        blocks = (queries[start : start + _QUERIES_AT_ONCE] for start in range(0, len(queries), _QUERIES_AT_ONCE))
-        yield from ordered_map(lambda block: (block, self._block(block, targets, depth)), blocks, self._workers)
+        return [queries[start : start + _QUERIES_AT_ONCE] for start in range(0, len(queries), _QUERIES_AT_ONCE)]
 
     def _block(self, queries: Indices, targets: Indices, depth: int) -> Hits:
         copies = self._copies
@@ -87,37 +89,3 @@ class Search:
                 found, held = [kept], len(kept.queries)
         hits = _best(joined(found), depth)
         return hits._replace(queries=queries[hits.queries])
-
-    def approximate(self, queries: Indices, targets: Indices, depth: int) -> Iterator[tuple[Indices, Hits]]:
-        """Search USearch's graph of the targets."""
-        from usearch.index import Index
-
-        graph = Index(
-            ndim=self._vectors.shape[1],
-            metric="cos",
-            dtype="i8",
-            connectivity=_GRAPH_DEGREE,
-            expansion_add=_BUILD_BEAM,
-            expansion_search=_SEARCH_BEAM,
-        )
-        step = _TEXTS_BETWEEN_SIGNAL_CHECKS
-        for start in range(0, len(targets), step):
-            # One thread, since the graph depends on the order in which texts enter it.
-            graph.add(targets[start : start + step], self._vectors[targets[start : start + step]], threads=1)
-        crowded = []
-        fetched = max(_SEARCH_BEAM, depth + 1)
-        for block in np.array_split(queries, -(-len(queries) // step)):
-            matches = graph.search(self._vectors[block], fetched, threads=self._workers)
-            keys = np.atleast_2d(matches.keys).astype(np.int64)
-            rows, columns = np.nonzero(np.arange(keys.shape[1]) < np.c_[getattr(matches, "counts", keys.shape[1])])
-            found = keys[rows, columns]
-            hits = Hits(rows, found, np.einsum("ij,ij->i", self._vectors[block[rows]], self._vectors[found]))
-            near = hits.cosines > self._floor
-            hits = _best(picked(hits, near & self._copies.may_pair(block[rows], found)), depth)
-            # Where texts that the limits rule out took the places, only an exact search can see past them.
-            full = np.bincount(rows[near], minlength=len(block)) == fetched
-            unsure = full & (np.bincount(hits.queries, minlength=len(block)) < depth)
-            crowded.append(block[unsure])
-            hits = picked(hits, ~unsure[hits.queries])
-            yield block[~unsure], hits._replace(queries=block[hits.queries])
-        yield from self.exact(np.concatenate(crowded), targets, depth)

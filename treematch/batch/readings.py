@@ -39,7 +39,7 @@ class Readings:
         self.errors: dict[int, ValueError] = {}
         parts, vectors, done = [], [], 0
         results = run(_read, ((chunk, lang, not remote) for chunk in text_chunks(texts)))
-        for part, block, errors in with_progress(results, lambda result: result[1], progress, len(texts), "texts"):
+        for part, block, errors in _with_progress(results, lambda result: result[1], progress, len(texts), "texts"):
             self.errors.update({done + at: error for at, error in errors.items()})
             parts.append(part)
             vectors.append(block)
@@ -57,18 +57,18 @@ class Readings:
             results = self._run(_read_and_judge, (self._with_texts(left[cut], right[cut]) for cut in cuts))
         else:
             results = self._run(_judge_read, ((self._reading, left[cut], right[cut]) for cut in cuts))
-        shown = with_progress(results, lambda block: block, progress and len(left) > 0, len(left), "pairs")
+        shown = _with_progress(results, lambda block: block, progress and len(left) > 0, len(left), "pairs")
         return np.concatenate([np.empty((0, len(LABELS))), *shown])
 
 
-def with_progress(results: Iterable[Any], items: Callable[[Any], Any], show: bool, total: int, unit: str) -> Iterator:
+def _with_progress(results: Iterable[Any], items: Callable[[Any], Any], show: bool, total: int, unit: str) -> Iterator:
     """Pass results on, counting the `items` of each in a progress bar."""
     if not show:
         yield from results
         return
     from tqdm import tqdm
 
-    with tqdm(total=total, unit=f" {unit}", leave=False) as bar:
+    with tqdm(total=total, unit=f" {unit}") as bar:
         for result in results:
             bar.update(len(items(result)))
             yield result

@@ -44,7 +44,7 @@ def _check_flags(file: Source, against: str | None, clusters: bool, columns: Col
 )
 @click.option("--clusters", is_flag=True, help="Write every row with its group, not pairs.")
 @click.option("--neighbors", default=NEIGHBORS, show_default=True, help="The most candidates for one text.")
-@click.option("--exact", is_flag=True, help="Search exactly for candidates, even past 120,000 texts.")
+@click.option("--exact", is_flag=True, help="Search exactly for candidates, even past 100,000 texts.")
 @_tables.errors("skip")
 @_tables.output
 @_tables.bom
