@@ -13,6 +13,7 @@ from recipes.sources import paws_parts, tab_rows
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
 from treematch.paraphrase._examine import Examiner
 from treematch.paraphrase.combined import BLEND, FEATURES, bundled, fit_classes
+from treematch.paraphrase.leanings import Bags
 from treematch.parsing.batch import RELATIONS, parse_batch
 
 MEANING = Path(__file__).parent / "meaning"
@@ -164,9 +165,10 @@ def ablated_features(pairs, parse=True, roles=True, match=True):
         batch.heads[:], batch.relations[:] = 0, RELATIONS.index("dep")
     blend = BLEND if roles else BLEND | dict.fromkeys(("governor", "neighbours", "role", "position"), 0)
     left = np.arange(0, len(batch), 2)
-    features = Examiner(bundled("en").reader.read(batch), blend).measure(left, left + 1, False)[0]
+    texts = bundled("en").reader.read(batch)
+    features = Examiner(texts, blend).measure(left, left + 1, False)[0]
     families = ("words", "plain", "match", "roles")[: 1 if not match else 4 if roles else 3]
-    return features[:, [name.startswith(families) for name in FEATURES]]
+    return features[:, [name.startswith(families) for name in FEATURES]], Bags(*texts.bags(left, left + 1))
 
 
 def test_ablation(data, table):
@@ -180,8 +182,9 @@ def test_ablation(data, table):
     for name, options in variants.items():
         row = [name]
         for (train, classes), (test, truth) in ((msrp(data, "train"), msrp(data, "test")), paws(data)):
-            network = fit_classes(ablated_features(train, **options), classes.astype(np.intp), 0)
-            scores = network.predict(ablated_features(test, **options))[:, 0]
+            network, leanings = fit_classes(*ablated_features(train, **options), classes.astype(np.intp), 0)
+            features, bags = ablated_features(test, **options)
+            scores = network.predict(features, leanings.totals(bags))[:, 0]
             row += [percent(accuracy_score(truth, scores >= 0.5)), percent(roc_auc_score(truth, scores))]
         rows.append(row)
     table("ablation, fitted on each set", ("features", "MSRP accuracy", "AUC", "PAWS accuracy", "AUC"), rows)

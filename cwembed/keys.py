@@ -40,10 +40,7 @@ def normal_form(word: str, *, lowercase: bool = True, fold_numbers: bool = False
     Unicode forms, quotes and dashes are unified; Hebrew vowel points and invisible marks are dropped.
     With `fold_numbers`, every number becomes `NUMBER_KEY`.
     """
-    if word.isascii():
-        key = word.replace("`", "'")
-    else:
-        key = unicodedata.normalize("NFC", word.translate(_REPLACEMENTS))
+    key = word.replace("`", "'") if word.isascii() else unicodedata.normalize("NFC", word.translate(_REPLACEMENTS))
     key = key.replace("''", '"')
     if fold_numbers and _NUMBER.fullmatch(key):
         return NUMBER_KEY

@@ -37,10 +37,10 @@ class Plan(NamedTuple):
 PLANS = {
     "en": Plan({"made-en": 1, "paws": 0.6, "sts": 0.6}, Training(4, 48, 4000, decay=0.3, noise=0.4), 0.2, 0),
     "he": Plan(
-        {"made-he": 1, "headlines": 0.5, "tatoeba": 0.2, "made-en": 0.3, "paws": 0.2, "sts": 1.5},
-        Training(8, 32, 1500, decay=0.5, noise=1),
-        0.25,
-        0.4,
+        {"made-he": 1.5, "headlines": 0.5, "tatoeba": 0.2, "made-en": 0.3, "paws": 0.2, "sts": 1.5},
+        Training(16, 32, 1500, decay=0.5, noise=0.9),
+        0.2,
+        0.5,
     ),
 }
 HIDDEN_PERCENT = 15
@@ -115,7 +115,7 @@ def all_features(data: Mapping[str, Source], relations: Mapping[str, list]) -> d
         known = relations[source.lang]
         if name.startswith("made"):
             known = [row for row in known if zlib.crc32(" ".join(sorted(row[:2])).encode()) % 100 >= HIDDEN_PERCENT]
-        features[name] = unfitted_model(source.lang, known).features(source.pairs)
+        features[name] = unfitted_model(source.lang, known).measure(source.pairs)[0]
     return features
 
 

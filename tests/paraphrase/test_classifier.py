@@ -115,3 +115,11 @@ def test_unfitted_and_damaged_models_are_refused(fitted, tmp_path):
     (tmp_path / "model").write_bytes((tmp_path / "model").read_bytes()[:-100])
     with pytest.raises(ValueError, match="damaged"):
         ParaphraseClassifier.load(tmp_path / "model")
+
+
+def test_it_learns_which_words_matter():
+    def pairs(sentences):
+        return [(text, f"{text} {word}") for text in sentences for word in ("quietly", "rudely")]
+
+    model = ParaphraseClassifier().fit(pairs(text for pair in SENTENCES for text in pair), [1, 0] * 2 * len(SENTENCES))
+    assert model.predict(pairs(["The cook washed the pan"])).tolist() == [1, 0]

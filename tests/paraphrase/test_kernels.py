@@ -159,3 +159,13 @@ def test_the_network_learns_what_is_not_linear_and_ignores_unknown_targets():
     known = np.column_stack([np.ones(2000), np.arange(2000) % 4 == 0])
     network = fit_network(features, wanted * known, known, Training(members=2, steps=600, noise=0.05, decay=0.1))
     assert ((network.predict(features) > 0.5) == wanted).mean(axis=0).min() > 0.9
+
+
+@given(SENTENCES, SENTENCES)
+def test_bags_have_a_code_for_each_shared_and_each_lone_lemma(a, b):
+    texts = READER.read(batch_from_trees([chain(a), chain(b), *(chain([noun]) for noun in NOUNS)], "en"))
+    alone = np.arange(2, 2 + len(NOUNS))
+    shared = dict(zip(NOUNS, texts.bags(alone, alone)[0].tolist(), strict=True))
+    expected = sorted(shared[noun] - (noun not in a or noun not in b) for noun in {*a, *b})
+    codes, counts = texts.bags(np.array([0, 1]), np.array([1, 0]))
+    assert (codes.tolist(), counts.tolist()) == (expected * 2, [len(expected)] * 2)

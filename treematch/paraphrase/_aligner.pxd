@@ -26,7 +26,6 @@ cdef class Aligner:
     cdef Result plain_result, result
     cdef vector[NodePair] plain_pairs, pairs
     cdef vector[int32_t] partners[2]   # per word, the other side's word that it is aligned with, or -1
-    cdef vector[float] distances[2]    # per aligned word, the distance between the role-aware leaves
     cdef Search _search
     cdef vector[int32_t] _outlines[2]
     cdef vector[int32_t] _memory

@@ -127,7 +127,6 @@ cdef class Aligner:
         for pair in self._candidates:
             if self.partners[0][pair.left] < 0 and self.partners[1][pair.right] < 0:
                 self.partners[0][pair.left], self.partners[1][pair.right] = pair.right, pair.left
-                self.distances[0][pair.left] = self.distances[1][pair.right] = pair.distance
         self._candidates.clear()
         return 0
 
@@ -136,11 +135,10 @@ cdef class Aligner:
         cdef int32_t side, left, right, at
         cdef int32_t firsts[2]
         cdef int32_t lasts[2]
-        cdef float distance
+        cdef float distance, sameness
         cdef NodePair pair
         for side in range(2):
             self.partners[side].assign(texts[side].size, -1)
-            self.distances[side].assign(texts[side].size, 0)
         for pair in self.pairs:
             for side in range(2):
                 span_of(&self.trees[side].outline, pair.right if side else pair.left, &firsts[side], &lasts[side])
@@ -157,9 +155,9 @@ cdef class Aligner:
             if not texts[0].words[left].flags & (CONTENT | NOMINAL) or is_settled(self, 0, left):
                 continue
             for right in range(texts[1].size):
-                if cell_of(self.likeness, 0, left, right).sameness >= SURE and not is_settled(self, 1, right):
-                    if texts[1].words[right].flags & (CONTENT | NOMINAL):
-                        self._candidates.push_back(NodePair(left, right, self.leaf_distance(left, right)))
+                sameness = cell_of(self.likeness, 0, left, right).sameness
+                if sameness >= SURE and texts[1].words[right].flags & (CONTENT | NOMINAL) and not is_settled(self, 1, right):
+                    self._candidates.push_back(NodePair(left, right, self.leaf_distance(left, right) - 20 * sameness))
         for pair in self._candidates:
             for side in range(2):
                 at = pair.right if side else pair.left
@@ -170,5 +168,7 @@ cdef class Aligner:
 
 
 cdef inline bint is_settled(Aligner aligner, int side, int32_t word) noexcept nogil:
+    """Tell whether a word's partner is as like it as any word of the other side, and alike enough."""
     cdef int32_t partner = aligner.partners[side][word]
-    return partner >= 0 and cell_of(aligner.likeness, side, word, partner).sameness >= SURE - 0.1
+    cdef float best = cell_of(aligner.likeness, side, word, aligner.likeness.nearest[side][word]).sameness
+    return partner >= 0 and cell_of(aligner.likeness, side, word, partner).sameness >= max(SURE - 0.1, best - 0.02)

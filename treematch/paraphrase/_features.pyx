@@ -106,9 +106,12 @@ cdef class Features:
         cdef Sided* sided
         cdef int32_t side, at, content, total
         cdef const Word* word
+        cdef const Word* one
+        cdef const Word* other
         cdef bint identical = self.texts[0].size == self.texts[1].size
         for at in range(self.texts[0].size if identical else 0):
-            identical &= self.texts[0].words[at].form.hash == self.texts[1].words[at].form.hash
+            one, other = &self.texts[0].words[at], &self.texts[1].words[at]
+            identical &= one.form.hash == other.form.hash and not (one.flags & NUMBER and one.has_minus != other.has_minus)
         self.joint.words_identical = identical
         self.joint.words_question_mark = asks(self.texts[0]) != asks(self.texts[1])
         for content in range(2):

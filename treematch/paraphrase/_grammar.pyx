@@ -13,10 +13,6 @@ cdef enum:
     LONGEST_LABEL = 5
 
 
-cdef inline bint is_mark(const Word* word, uint32_t letter) noexcept nogil:
-    return word.form.size == 1 and word.form.letters[0] == letter
-
-
 cdef int32_t phrase_entry(Entries lexicon, uint64_t state) noexcept nogil:
     cdef unordered_map[uint64_t, int32_t].iterator found = lexicon.phrases.find(state)
     return -1 if found == lexicon.phrases.end() else dereference(found).second
@@ -59,7 +55,7 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
     for at in range(text.size):
         word = &text.words[at]
         word.concept = word.lemma.hash
-        word.value = word.form.value
+        word.value = -word.form.value if word.has_minus else word.form.value
         candidates[0], candidates[1], candidates[2] = word.phrase, word.form.entry, word.lemma.entry
         for choice in range(3):
             entry = candidates[choice]
@@ -104,9 +100,11 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
             or (at and word.shape in (CAPITALIZED, UPPER) and 2 * capitals < text.size + 2)
         ):
             word.flags |= NAME
-        if word.flags & (NAME | NUMBER) or word.word_class == PRONOUN or (word.flags & CONTENT and word.tag == NOUN):
+        if word.flags & (NAME | NUMBER) or word.word_class == PRONOUN or (
+            word.flags & CONTENT and (word.tag == NOUN or word.arc in (NSUBJ, NSUBJ_PASS, OBJ, OBL_AGENT))
+        ):
             word.flags |= NOMINAL
-        if 0 < at <= LONGEST_LABEL and at + 2 < text.size and is_mark(word, ":"):
+        if 0 < at <= LONGEST_LABEL and at + 2 < text.size and (is_mark(word, ":") or is_mark(word, "|")):
             for entry in range(at):
                 text.words[entry].flags |= LABEL
 
@@ -249,10 +247,12 @@ cdef void analyse(Text* text, Entries lexicon) noexcept nogil:
     for at in range(text.size):
         word = &text.words[at]
         text.hash = mixed(mixed(text.hash, word.form.hash), (word.head + 1) << 16 | word.arc << 8 | word.tag)
-        text.hash = mixed(text.hash, word.lemma.hash + word.shape)
+        text.hash = mixed(text.hash, word.lemma.hash + word.shape + word.concept + word.tail)
         if word.flags & NUMBER:
             word.weight = 0 if word.flags & CONTINUES else 0.8
         elif word.flags & CONTENT:
             word.weight = (0.15 + 0.85 * word.lemma.rarity) * word.form.importance
+            if word.word_class == REPORTING:
+                word.weight *= 0.4
         else:
             word.weight = 0 if word.tag == PUNCT else 0.2 if word.flags & (NEGATOR | NOMINAL) else 0.04

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memset
+from libc.string cimport memcmp, memset
 
 from treematch.paraphrase._lexicon cimport *
 from treematch.paraphrase._products cimport add_scaled, all_dots, make_unit, set_scaled
@@ -48,6 +48,14 @@ cdef inline uint32_t plain_letter(uint32_t letter) noexcept nogil:
     return letter + (letter in (ord("ך"), ord("ם"), ord("ן"), ord("ף"), ord("ץ")))
 
 
+cdef inline bint has_prefix(const Key* whole, const Key* stem) noexcept nogil:
+    """Tell whether a Hebrew prefix stayed on."""
+    return (
+        whole.size == stem.size + 1 and whole.letters[0] in (ord("ו"), ord("ב"), ord("ל"), ord("מ"), ord("ה"), ord("ש"))
+        and not memcmp(whole.letters + 1, stem.letters, stem.size * sizeof(uint32_t))
+    )
+
+
 cdef inline bint is_clipping(const Key* brief, const Key* whole) noexcept nogil:
     """As "dept." is of "department"."""
     return (
@@ -74,8 +82,10 @@ cdef float spelling_sameness(const Word* one, const Word* other, float cosine) n
         return 0.8  # a shared stem
     if is_clipping(first, second) or is_clipping(second, first):
         return 0.9
+    if (one.flags | other.flags) & NAME and (has_prefix(first, second) or has_prefix(second, first)):
+        return 0.9
     if is_hebrew(first) and is_hebrew(second) and cosine > 0.4:
-        # Another pattern of one root, or a prefix that stayed on.
+        # Another pattern of one root.
         if holds_letters(one.lemma, second) or holds_letters(other.lemma, first):
             return 0.8 if cosine > 0.55 else 0.7
     return 0
@@ -150,6 +160,8 @@ cdef class Likeness:
                     cell.tie, cell.sameness = RIVAL, 0
                 elif one.word_class == other.word_class and one.word_class in (PRONOUN, DATE, UNIT, QUESTION):
                     cell.tie, cell.sameness = RIVAL, min(cell.sameness, 0.25)
+                elif one.word_class == other.word_class == AND:
+                    cell.tie, cell.sameness = ANTONYM, 0
                 elif one.form.hash == other.form.hash or one.lemma.hash == other.lemma.hash:
                     cell.tie, cell.sameness = EQUAL, 1
                 elif one.flags & other.flags & CONTENT:

@@ -8,5 +8,5 @@ def predict(
     farthest: float,
     hidden: NDArray[np.float32],
     output: NDArray[np.float32],
-    probabilities: NDArray[np.float64],
+    results: NDArray[np.float64],
 ) -> None: ...

@@ -13,8 +13,9 @@ def predict(
     float farthest,
     const float[:, ::1] hidden,
     const float[:, ::1] output,
-    double[:, ::1] probabilities,
+    double[:, ::1] results,
 ):
+    """`results` comes with offsets to the logits, and leaves with probabilities."""
     cdef Py_ssize_t inputs = features.shape[1], units = hidden.shape[0], outputs = output.shape[0], row, at
     cdef vector[float] memory = vector[float](inputs + 1 + units + outputs, 1)
     cdef float* values = memory.data()   # the inputs, a constant 1, the hidden units, the outputs
@@ -31,4 +32,4 @@ def predict(
                 values[at] = max(values[at], <float>0)
             all_dots(values, 1, &output[0, 0], outputs, inputs + 1 + units, logits)
             for at in range(outputs):
-                probabilities[row, at] = 1 / (1 + exp(-<double>logits[at]))
+                results[row, at] = 1 / (1 + exp(-(logits[at] + results[row, at])))

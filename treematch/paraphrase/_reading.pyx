@@ -2,13 +2,16 @@
 
 cimport cython
 from libc.math cimport NAN, sqrt
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
+from libcpp.algorithm cimport sort
+
+import numpy as np
 
 from treematch.paraphrase._grammar cimport analyse
 from treematch.paraphrase._lexicon cimport hash_of, mixed
 from treematch.paraphrase._products cimport add_scaled, dot, make_unit
-from treematch.paraphrase._words cimport CONTINUES, NUMBER, is_hebrew, is_optional
+from treematch.paraphrase._words cimport CONTINUES, NUMBER, is_hebrew, is_mark, is_optional
 
 cdef enum:
     MOST_PIECES = 6
@@ -37,6 +40,14 @@ cdef void hash_tails(Text* text, const int32_t* offsets) noexcept nogil:
             word.tail = mixed(word.tail, word.form.letters[letter])
 
 
+cdef void find_minus_signs(Text* text, const int32_t* offsets) noexcept nogil:
+    """A dash is a sign where it touches the word after it and not the one before."""
+    cdef int32_t at
+    for at in range(text.size - 1):
+        if is_mark(&text.words[at], "-") and offsets[2 * at + 1] == offsets[2 * at + 2]:
+            text.words[at + 1].has_minus = at == 0 or offsets[2 * at - 1] < offsets[2 * at]
+
+
 cdef void text_vector(const Text* text, Py_ssize_t dim, float* out) noexcept nogil:
     cdef const Key* key
     cdef int32_t at
@@ -57,6 +68,30 @@ cdef class Texts:
         with nogil:
             for at in range(self.texts.size()):
                 text_vector(&self.texts[at], self.dim, &out[at, 0])
+
+    def bags(self, const Py_ssize_t[::1] left, const Py_ssize_t[::1] right):
+        """Return the codes and counts of leanings.Bags. A code's last bit says whether the lemma is shared."""
+        cdef vector[uint64_t] codes, lemmas
+        cdef const Text* text
+        cdef size_t pair, side, at, before
+        counts = np.zeros(left.shape[0], dtype=np.intp)
+        cdef Py_ssize_t[::1] view = counts
+        with nogil:
+            for pair in range(<size_t>left.shape[0]):
+                lemmas.clear()
+                for side in range(2):
+                    text = &self.texts.at(right[pair] if side else left[pair])
+                    for at in range(<size_t>text.size):
+                        lemmas.push_back(text.words[at].lemma.hash << 1 | side)
+                sort(lemmas.begin(), lemmas.end())
+                before = codes.size()
+                for at in range(lemmas.size()):
+                    if at == 0 or lemmas[at] >> 1 != lemmas[at - 1] >> 1:
+                        codes.push_back(lemmas[at] >> 1 << 1)
+                    elif lemmas[at] != lemmas[at - 1]:
+                        codes[codes.size() - 1] |= 1
+                view[pair] = codes.size() - before
+        return np.array(<uint64_t[:codes.size()]>codes.data()) if codes.size() else np.empty(0, np.uint64), counts
 
     def numbers(self, size_t text):
         """Return the values of a text's numbers."""
@@ -142,5 +177,6 @@ def read(
             if 0 < starts[text + 1] - at <= most_words:
                 result.texts[text] = Text(&result._words[at], &heads[at], starts[text + 1] - at, 0)
                 hash_tails(&result.texts[text], &offsets[at, 0])
+                find_minus_signs(&result.texts[text], &offsets[at, 0])
                 analyse(&result.texts[text], lexicon)
     return result

@@ -25,6 +25,7 @@ cdef class Swaps:
 
     cdef int run(self) except -1 nogil
     cdef bint _is_shared(self, int side, int32_t word) noexcept nogil
+    cdef bint _is_nominal(self, int side, int32_t word) noexcept nogil
     cdef bint _corresponds(self, int side, int32_t own, int32_t other) noexcept nogil
     cdef int _fit(self, int side, int32_t own, int32_t other) noexcept nogil
     cdef void _compare_slots(self, int side) noexcept nogil

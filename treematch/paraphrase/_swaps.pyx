@@ -33,6 +33,10 @@ cdef class Swaps:
             and self.mates[side][word] >= 0 and self.cover[side][word] >= SHARED
         )
 
+    cdef inline bint _is_nominal(self, int side, int32_t word) noexcept nogil:
+        """Of a shared word. One parse of the two is often wrong, so either may say so."""
+        return (self.texts[side].words[word].flags | self.texts[1 - side].words[self.mates[side][word]].flags) & NOMINAL != 0
+
     cdef inline bint _corresponds(self, int side, int32_t own, int32_t other) noexcept nogil:
         cdef const Word* words = self.texts[side].words
         cdef const Word* others = self.texts[1 - side].words
@@ -82,7 +86,7 @@ cdef class Swaps:
             for rival in range(text.size if shifts[at] & (RECAST | MOVED) else 0):
                 if text.words[rival].cluster == text.words[at].cluster or not shifts[rival] & (RECAST | MOVED):
                     continue
-                if (text.words[at].flags ^ text.words[rival].flags) & NOMINAL:
+                if self._is_nominal(side, at) != self._is_nominal(side, rival):
                     continue
                 if self._fit(side, rival, mates[at]) == SAME_SLOT:
                     shifts[at] |= DISPLACES
@@ -101,7 +105,7 @@ cdef class Swaps:
                 continue
             before = after = -1
             for word in range(max(0, at - FARTHEST_SWAP), min(text.size, at + FARTHEST_SWAP)):
-                if text.words[word].flags & NOMINAL and self._is_shared(0, word):
+                if self._is_shared(0, word) and self._is_nominal(0, word):
                     if word < at and self.mates[0][word] > mate:
                         before = word
                     elif word > at and self.mates[0][word] < mate and after < 0:
@@ -144,7 +148,7 @@ cdef class Swaps:
             for second in range(first + 2, min(text.size, first + FARTHEST_SWAP) if self._is_shared(0, first) else 0):
                 if mates[second] > mates[first] or not self._is_shared(0, second):
                     continue
-                if (text.words[first].flags ^ text.words[second].flags) & NOMINAL:
+                if self._is_nominal(0, first) != self._is_nominal(0, second):
                     continue
                 if text.words[first].cluster == text.words[second].cluster:
                     continue

@@ -69,6 +69,7 @@ cdef struct Word:
     uint8_t arc
     uint8_t shape
     uint8_t word_class
+    bint has_minus
     uint8_t pieces      # how many words make up `tail`
 
 cdef struct Text:
@@ -85,3 +86,7 @@ cdef inline bint is_hebrew(const Key* key) noexcept nogil:
 cdef inline bint is_optional(uint32_t letter) noexcept nogil:
     """Dots, quotes and hyphens come and go, and so do Hebrew's vowel letters."""
     return letter in (ord("."), ord("'"), ord('"'), ord("-"), ord("א"), ord("ו"), ord("י"))
+
+
+cdef inline bint is_mark(const Word* word, uint32_t letter) noexcept nogil:
+    return word.form.size == 1 and word.form.letters[0] == letter

@@ -16,9 +16,10 @@ from ..encoding import RecursiveAutoencoder
 from . import _features
 from ._examine import Examiner
 from ._reading import Texts
+from .leanings import Bags, Leanings, fit_leanings
 from .lexicon import Lexicon
 from .method import Setup
-from .network import Floats, Network, Training, fit_network
+from .network import Floats, Network, Training, fit_network, standardized
 from .reader import Reader
 from .sides import Side, parsed_sides
 
@@ -55,6 +56,7 @@ class Combined:
 
     reader: Reader
     network: Network
+    leanings: Leanings | None = None  # bundled models have none, since they are for any subject
     graded = 0.0
     blend: Mapping[str, float] = BLEND
 
@@ -66,18 +68,19 @@ class Combined:
     def examiner(self, texts: Texts) -> Examiner:
         return Examiner(texts, self.blend)
 
-    def _measure(self, pairs: list[tuple[Side, Side]]) -> Floats:
+    def _measure(self, pairs: list[tuple[Side, Side]]) -> tuple[Floats, NDArray[np.uint64], NDArray[np.intp]]:
         texts = self.reader.read(parsed_sides([side for pair in pairs for side in pair], self._setup.lang))
         left = np.arange(0, len(texts), 2)
-        return self.examiner(texts).measure(left, left + 1, False)[0]
+        return self.examiner(texts).measure(left, left + 1, False)[0], *texts.bags(left, left + 1)
 
-    def features(self, pairs: Sequence[tuple[Side, Side]]) -> Floats:
+    def measure(self, pairs: Sequence[tuple[Side, Side]]) -> tuple[Floats, Bags]:
         chunks = ordered_map(self._measure, chunked(pairs, _PAIRS_PER_TASK), self._setup.workers)
-        return np.concatenate([np.empty((0, len(FEATURES)), dtype=np.float32), *chunks])
+        features, codes, counts = map(np.concatenate, zip(*chunks, strict=True))
+        return features, Bags(codes, counts)
 
-    def probabilities(self, features: Floats) -> NDArray[np.float64]:
-        """Return the columns different, partial and paraphrase."""
-        outputs = self.network.predict(features)
+    def probabilities(self, features: Floats, bags: Bags | None = None) -> NDArray[np.float64]:
+        """Return the columns different, partial and paraphrase. A model with leanings needs `bags`."""
+        outputs = self.network.predict(features, self.leanings.totals(bags) if self.leanings and bags else 0)
         same = (1 - self.graded) * outputs[:, 0] + self.graded * outputs[:, -1]
         same[_column(features, "words_identical") > 0] = 1
         partial = (1 - same) * (outputs[:, 1] if self.network.outputs > 1 else _partial_by_match(features))
@@ -91,16 +94,18 @@ class Combined:
     def fit(self, pairs: Sequence[tuple[Side, Side]], classes: NDArray[np.intp]) -> None:
         known, encoder = bundled(self._setup.lang).reader, self._setup.encoder
         self.reader = Reader(encoder, known.lexicon) if isinstance(encoder, vector_files.Vectors) else known
-        self.network = fit_classes(self.features(pairs), classes, self._setup.random_state)
+        self.network, self.leanings = fit_classes(*self.measure(pairs), classes, self._setup.random_state)
 
     def predict_proba(self, pairs: Sequence[tuple[Side, Side]]) -> NDArray[np.float64]:
-        probabilities = self.probabilities(self.features(pairs))
+        probabilities = self.probabilities(*self.measure(pairs))
         same = probabilities[:, 2]
         return probabilities if self.network.outputs > 1 else np.column_stack([1 - same, same])
 
     def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
         arrays = storage.nested("network", self.network.arrays) | storage.nested("lexicon", self.reader.lexicon.arrays)
         settings: dict[str, Any] = {"features": FEATURES_VERSION, "blend": dict(self.blend), "graded": self.graded}
+        if self.leanings:
+            arrays |= storage.nested("leanings", self.leanings.arrays)
         if with_vectors:
             vectors, settings["vectors"] = vector_files.to_arrays(self.reader.vectors)
             arrays |= storage.nested("vectors", vectors)
@@ -115,19 +120,23 @@ class Combined:
             vectors = models.word_vectors(self._setup.lang)
         self.reader = Reader(vectors, Lexicon(storage.unnested("lexicon", arrays)))
         self.network = Network(storage.unnested("network", arrays))
+        if leanings := storage.unnested("leanings", arrays):
+            self.leanings = Leanings(leanings)
         self.blend = {name: float(settings["blend"][name]) for name in BLEND}
         self.graded = float(settings["graded"])
         if not all(0 <= value <= 10 for value in (self.graded, *self.blend.values())):
             raise ValueError("its settings are out of range")
 
 
-def fit_classes(features: Floats, classes: NDArray[np.intp], seed: int) -> Network:
+def fit_classes(features: Floats, bags: Bags, classes: NDArray[np.intp], seed: int) -> tuple[Network, Leanings]:
     top = classes.max()
     targets = np.column_stack([classes == top, classes == 1][:top])
     weights = np.column_stack([np.ones(len(classes)), classes < top][:top])
     # About twenty passes over the data: more than that, and the network learns its noise.
     steps = int(np.clip(len(classes) // 12, 200, 20_000))
-    return fit_network(features, targets, weights, Training(steps=steps, noise=0.5), seed)
+    leanings = fit_leanings(bags, standardized(features)[0], classes == top)
+    training = Training(steps=steps)
+    return fit_network(features, targets, weights, training, seed, leanings.totals(bags)), leanings
 
 
 @cache

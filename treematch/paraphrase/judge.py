@@ -19,6 +19,7 @@ from .combined import Combined, bundled
 from .comparison import Comparison
 from .differences import Difference, shown
 from .labels import LABELS, labels_of
+from .leanings import Bags
 from .network import Floats
 from .reading import Reading
 from .sides import Side, Sides, as_trees, checked_sides, parsed_sides, text_of
@@ -98,7 +99,8 @@ class Judge:
     def _probabilities(self, pairs: _Pairs, features: Floats) -> NDArray[np.float64]:
         reading, given, combined = pairs.reading, pairs.given, self._combined(pairs.reading.lang)
         if self._model is None or self._model.method is combined:
-            return combined.probabilities(features)
+            bags = Bags(*reading.texts.bags(pairs.left, pairs.right)) if combined.leanings else None
+            return combined.probabilities(features, bags)
         wanted = np.column_stack([pairs.left, pairs.right]).ravel().tolist()
         trees = as_trees([given[at] if given else reading.tree(at) for at in wanted], reading.lang)
         found = self._model.method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cwembed.storage import Arrays
 
@@ -43,35 +43,54 @@ class Network:
         ):
             raise ValueError("the network's weights do not fit together")
 
-    def predict(self, features: Floats) -> NDArray[np.float64]:
+    def predict(self, features: Floats, offsets: ArrayLike = 0) -> NDArray[np.float64]:
+        """Return a probability per row and output. `offsets` are added to the first output's logits."""
         if features.shape[1] != self.inputs:
             raise ValueError(f"the network takes {self.inputs} features, not {features.shape[1]}")
-        probabilities = np.empty((len(features), self.outputs))
+        probabilities = np.zeros((len(features), self.outputs))
+        probabilities[:, 0] = offsets
         centres, scales, hidden, output = self.arrays.values()
         _network.predict(np.ascontiguousarray(features), centres, scales, _FARTHEST, hidden, output, probabilities)
         return probabilities
 
 
+def standardized(features: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the inputs as the kernel computes them, and the centres and scales that it needs to."""
+    squashed = np.sign(features) * np.log1p(np.abs(features))
+    centres, scales = squashed.mean(axis=0), 1 / np.maximum(squashed.std(axis=0), _LEAST_SPREAD)
+    return np.clip((squashed - centres) * scales, -_FARTHEST, _FARTHEST), centres, scales
+
+
 def fit_network(
-    features: Floats, targets: NDArray[Any], weights: NDArray[Any], training: Training, seed: int = 0
+    features: Floats,
+    targets: NDArray[Any],
+    weights: NDArray[Any],
+    training: Training,
+    seed: int = 0,
+    offsets: ArrayLike = 0,
 ) -> Network:
     """Fit `targets` (probabilities, a column per output) by cross-entropy; a weight of 0 means unknown.
 
     Several networks are fitted, and laid side by side as one whose logits are their mean.
     """
-    squashed = np.sign(features) * np.log1p(np.abs(features))
-    centres, scales = squashed.mean(axis=0), 1 / np.maximum(squashed.std(axis=0), _LEAST_SPREAD)
-    inputs = np.clip((squashed - centres) * scales, -_FARTHEST, _FARTHEST)
+    inputs, centres, scales = standardized(features)
     inputs = np.column_stack([inputs, np.ones(len(inputs))]).astype(np.float32)
+    given = np.zeros(targets.shape, dtype=np.float32)
+    given[:, 0] = offsets
     random = np.random.default_rng(seed)
-    members = [_fit_member(inputs, targets, weights, training, random) for _ in range(training.members)]
+    members = [_fit_member(inputs, given, targets, weights, training, random) for _ in range(training.members)]
     hidden, direct, output = zip(*members, strict=True)
     merged = np.vstack([sum(direct), *output]).T / training.members
     return Network({"centres": centres, "scales": scales, "hidden": np.hstack(hidden).T, "output": merged})
 
 
 def _fit_member(
-    inputs: Floats, targets: NDArray[Any], weights: NDArray[Any], training: Training, random: np.random.Generator
+    inputs: Floats,
+    offsets: Floats,
+    targets: NDArray[Any],
+    weights: NDArray[Any],
+    training: Training,
+    random: np.random.Generator,
 ) -> list[Floats]:
     """Adam with decoupled weight decay and a rate that falls to zero. Weighty rows are drawn more often."""
     width, outputs = inputs.shape[1], targets.shape[1]
@@ -88,7 +107,7 @@ def _fit_member(
         start = random.integers(len(noise) - _BATCH)
         batch = inputs[rows] + noise[start : start + _BATCH]
         units = np.maximum(batch @ hidden, 0)
-        predicted = 0.5 + 0.5 * np.tanh((batch @ direct + units @ output) / 2)
+        predicted = 0.5 + 0.5 * np.tanh((batch @ direct + units @ output + offsets[rows]) / 2)
         errors = (predicted - targets[rows]) * shares[rows] / _BATCH
         gradients = batch.T @ (errors @ output.T * (units > 0)), batch.T @ errors, units.T @ errors
         rate = training.rate * (1 - (step - 1) / training.steps)
