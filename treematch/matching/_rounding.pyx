@@ -3,6 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY
 
+from treematch.matching._release cimport release
 from treematch.matching._shared cimport Problem
 from treematch.matching._table cimport cost_of
 from treematch.trees._outline cimport Outline
@@ -21,6 +22,9 @@ cdef extern from * nogil:
 cdef class Rounding:
     def __cinit__(self, Table table not None):
         self.table = table
+
+    def __dealloc__(self):
+        release(self._pieces)
 
     cdef int cut(self, const double* covered) except -1 nogil:
         """Cut at the highest phrases that are over half `covered`, else at the leaves. NULL covers none."""

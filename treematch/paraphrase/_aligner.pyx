@@ -7,6 +7,7 @@ from libc.string cimport memset
 from libcpp.algorithm cimport stable_sort
 
 from treematch.encoding._weighted cimport add_up
+from treematch.matching._release cimport release
 from treematch.paraphrase._lexicon cimport mixed
 from treematch.paraphrase._likeness cimport cell_of
 from treematch.paraphrase._products cimport add_scaled, dot, make_unit, set_scaled
@@ -40,6 +41,9 @@ cdef class Aligner:
         self.likeness = likeness
         self.blend = blend
         self._search = Search()
+
+    def __dealloc__(self):
+        release(self.parents, self.vectors, self.partners, self._outlines, self._weights)
 
     cdef int run(self) except -1 nogil:
         cdef const Text* text

@@ -2,6 +2,7 @@
 
 cimport cython
 
+from treematch.matching._release cimport release
 from treematch.paraphrase._lexicon cimport *
 from treematch.paraphrase._likeness cimport EQUAL, RESPELLED, Cell, cell_of
 from treematch.paraphrase._swaps cimport DISPLACES, INVERTED, MIRRORED, RECAST, STAYED, SWAPPED, TRADED
@@ -29,6 +30,9 @@ cdef class Differences:
         self.likeness = aligner.likeness
         self.texts = self.likeness.texts
         self.swaps = Swaps()
+
+    def __dealloc__(self):
+        release(self.owners, self.mates, self.cover, self.detached)
 
     cdef int run(self) except -1 nogil:
         cdef int side

@@ -4,6 +4,7 @@ cimport cython
 from libc.math cimport fabs, log, log1p
 from libc.string cimport memcpy, memset
 
+from treematch.matching._release cimport release
 from treematch.paraphrase._aligner cimport span_of
 from treematch.paraphrase._lexicon cimport *
 from treematch.paraphrase._likeness cimport EQUAL, RESPELLED, Cell, cell_of
@@ -50,6 +51,9 @@ cdef class Features:
         self.aligner = differences.aligner
         self.likeness = differences.likeness
         self.texts = differences.texts
+
+    def __dealloc__(self):
+        release(self._sequences)
 
     cdef int measure(self, float* out) except -1 nogil:
         cdef int side, at

@@ -5,6 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcmp, memset
 
+from treematch.matching._release cimport release
 from treematch.paraphrase._lexicon cimport *
 from treematch.paraphrase._products cimport add_scaled, all_dots, make_unit, set_scaled
 from treematch.paraphrase._words cimport *
@@ -124,6 +125,9 @@ cdef class Likeness:
     def __cinit__(self, Entries lexicon not None, Py_ssize_t dim):
         self.lexicon = lexicon
         self.dim = dim
+
+    def __dealloc__(self):
+        release(self.meanings, self.nearest, self._plain)
 
     cdef int fill(self, const Text* left, const Text* right) except -1 nogil:
         cdef Py_ssize_t dim = self.dim

@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from treematch.matching._release cimport release
 from treematch.paraphrase._lexicon cimport AND, MUTUAL
 from treematch.paraphrase._words cimport *
 
@@ -17,6 +18,9 @@ cdef enum:
 
 @cython.final
 cdef class Swaps:
+    def __dealloc__(self):
+        release(self.shifts)
+
     cdef int run(self) except -1 nogil:
         cdef int side
         for side in range(2):

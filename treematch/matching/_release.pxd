@@ -1,0 +1,2 @@
+cdef extern from "treematch/matching/release.h" nogil:
+    void release(...)
