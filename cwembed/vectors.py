@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from numbers import Integral
 from typing import Any
 
@@ -18,6 +19,8 @@ KIND = "word vectors"
 VERSION = 1
 MODEL_KIND = "Collobert & Weston model"
 MODEL_VERSION = 1
+
+_MOST_REMEMBERED = 10_000
 
 
 def _checked(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float32]:
@@ -81,6 +84,7 @@ class Vectors:
         if len(self._rows) != len(self):
             twice = next(word for row, word in enumerate(self._words) if self._rows[word] != row)
             raise ValueError(f"the word {twice!r} is listed twice")
+        self._remembered: dict[str, NDArray[np.float32]] = {}
         self._frequencies = None if frequencies is None else self._shares(frequencies)
         self._spelling = _checked("spelling", np.empty((0, self.dim)) if spelling is None else spelling, 2)
         if self._spelling.shape[1] != self.dim:
@@ -139,21 +143,30 @@ class Vectors:
         key = self.key(word)
         return self._rows[key] if key in self._rows else self._rows_by_key.get(key, -1)
 
-    def _row_list(self, words: Sequence[str]) -> list[int]:
-        exact = self._rows
-        return [exact[word] if word in exact else self._row(word) for word in words]
-
     def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
-        return np.array(self._row_list(words), dtype=np.intp)
+        exact = self._rows
+        return np.array([exact[word] if word in exact else self._row(word) for word in words], dtype=np.intp)
+
+    def _inexact(self, word: str) -> NDArray[np.float32]:
+        """Return the vector of a word that is not listed as spelled. Capitals and names recur, so remember some."""
+        vector = self._remembered.get(word)
+        if vector is None:
+            row = self._row(word)
+            vector = self._matrix[row] if row >= 0 else spelled_vectors([self.key(word)], self._spelling)[0]
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            self._remembered[word] = vector
+        return vector
 
     def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Return a vector per word; an unknown word gets a unit vector made from its spelling."""
-        rows = self._row_list(words)
-        vectors = self._matrix.take(rows, axis=0) if len(self) else np.empty((len(rows), self.dim), np.float32)
-        if -1 in rows:
-            unknown = [at for at, row in enumerate(rows) if row < 0]
-            vectors[unknown] = spelled_vectors([self.key(words[at]) for at in unknown], self._spelling)
+        rows = list(map(self._rows.get, words, repeat(-1)))
+        vectors = self._matrix.take(rows, axis=0) if self._words else np.empty((len(rows), self.dim), np.float32)
+        at = -1
+        for _ in range(rows.count(-1)):
+            at = rows.index(-1, at + 1)
+            vectors[at] = self._inexact(words[at])
         return vectors
 
     @cached_property

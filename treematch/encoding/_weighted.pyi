@@ -3,4 +3,6 @@ from numpy.typing import NDArray
 
 from ..trees._outline import Packed
 
-def compose(tree: Packed, weights: NDArray[np.float32], vectors: NDArray[np.float32]) -> None: ...
+def compose(
+    tree: Packed, leaves: NDArray[np.float32], weights: NDArray[np.float64], vectors: NDArray[np.float32]
+) -> None: ...

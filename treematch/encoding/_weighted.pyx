@@ -2,8 +2,9 @@
 
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
+from libcpp.vector cimport vector
 
-from treematch.trees._outline cimport Packed
+from treematch.trees._outline cimport Packed, largest_magnitude
 
 cdef extern from * nogil:
     """
@@ -30,6 +31,27 @@ cdef void add_up(const Outline* outline, const float* weights, Py_ssize_t dim, f
             memcpy(vectors + outline.members[at] * dim, vectors + node * dim, dim * sizeof(float))
 
 
-def compose(Packed tree not None, const float[::1] weights, float[:, ::1] vectors):
+def compose(Packed tree not None, const float[:, ::1] leaves, const double[::1] weights, float[:, ::1] vectors):
+    """`leaves` and `weights` are by position, and of any magnitude."""
+    cdef const Outline* outline = &tree.tree.outline
+    cdef vector[float] node_weights = vector[float](outline.nodes, -1)
+    cdef int32_t node, leaf, position = 0
+    cdef Py_ssize_t at, dim = vectors.shape[1]
+    cdef double heaviest = 0, scale
+    cdef const float* given
     with nogil:
-        add_up(&tree.tree.outline, &weights[0], vectors.shape[1], &vectors[0, 0])
+        for leaf in range(outline.leaves):
+            node_weights[lowest(outline, leaf)] = 0
+            heaviest = max(heaviest, weights[leaf])
+        # Only directions and proportions count, so both are scaled to where float32 squares are safe.
+        for node in range(outline.nodes):
+            if node_weights[node] < 0:
+                continue
+            node_weights[node] = weights[position] / heaviest if heaviest else 0
+            given = &leaves[position, 0]
+            scale = largest_magnitude(given, dim, False)
+            scale = 1 / scale if scale else 0
+            for at in range(dim):
+                vectors[node, at] = given[at] * scale
+            position += 1
+        add_up(outline, node_weights.data(), dim, &vectors[0, 0])

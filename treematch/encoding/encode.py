@@ -26,9 +26,9 @@ def load_encoder(path: PathLike) -> Encoder:
 
 
 def as_encoder(encoder: Encoder | PathLike) -> Encoder:
-    if isinstance(encoder, str | os.PathLike):
-        return load_encoder(encoder)
     if not isinstance(encoder, Encoder):
+        if isinstance(encoder, str | os.PathLike):
+            return load_encoder(encoder)
         hint = "; pass its .vectors" if isinstance(encoder, cwembed.Model) else ""
         raise ValueError(
             "encoder must be cwembed.Vectors, a RecursiveAutoencoder or the file of either, "

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cwembed.vectors import Vectors
 
-from ..trees.tree import Tree, leaf_nodes
+from ..trees.tree import Tree
 from . import _weighted
 
 # The frequency at which a word weighs one half (Arora, Liang and Ma 2017).
@@ -21,11 +21,10 @@ def frequency_weights(frequencies: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def word_weights(vectors: Vectors, words: Sequence[str]) -> NDArray[np.float32]:
     """Return a weight per word; it is 1 where the frequency is not known."""
-    weights = np.ones(len(words), dtype=np.float32)
-    if vectors.frequencies is not None:
-        rows = vectors.rows(words)
-        weights[rows >= 0] = frequency_weights(vectors.frequencies[rows[rows >= 0]])
-    return weights
+    if vectors.frequencies is None or not len(vectors):
+        return np.ones(len(words), dtype=np.float32)
+    rows = vectors.rows(words)
+    return frequency_weights(vectors.frequencies.take(rows) * (rows >= 0))
 
 
 def within_float32(vectors: NDArray[Any]) -> NDArray[Any]:
@@ -36,10 +35,8 @@ def within_float32(vectors: NDArray[Any]) -> NDArray[Any]:
 
 def weighted_sums(tree: Tree, leaf_vectors: NDArray[Any], weights: NDArray[Any]) -> NDArray[np.float32]:
     """Return a vector per node from a finite vector and a non-negative weight per leaf."""
-    leaves = leaf_nodes(tree)
+    if leaf_vectors.dtype != np.float32:
+        leaf_vectors = within_float32(leaf_vectors).astype(np.float32)
     vectors = np.empty((tree.n_nodes, leaf_vectors.shape[1]), dtype=np.float32)
-    node_weights = np.zeros(tree.n_nodes, dtype=np.float32)
-    vectors[leaves] = within_float32(leaf_vectors)
-    node_weights[leaves] = weights / (weights.max() or 1)
-    _weighted.compose(tree._packed, node_weights, vectors)
+    _weighted.compose(tree._packed, leaf_vectors, weights.astype(np.float64), vectors)
     return vectors

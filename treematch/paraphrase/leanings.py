@@ -37,7 +37,7 @@ class Leanings:
 
 
 def fit_leanings(bags: Bags, inputs: NDArray[Any], same: NDArray[np.bool_]) -> Leanings:
-    """Fit the weights by logistic regression beside the standardised features, so that they add only what those miss."""
+    """Fit the weights by logistic regression beside the standardised features, to add only what those miss."""
     import scipy.sparse
     from sklearn.linear_model import LogisticRegression
 

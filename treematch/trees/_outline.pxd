@@ -20,6 +20,8 @@ cdef struct Encoded:
     bint is_double
     double largest          # no number in `vectors` is larger in magnitude
 
+cdef double largest_magnitude(const void* numbers, Py_ssize_t count, bint is_double) noexcept nogil
+
 # Returns 0 if `parents` has a cycle. It must have one -1 and no other number out of range.
 cdef int trace_outline(
     const int32_t* parents, int32_t nodes, vector[int32_t]& memory, Outline* outline

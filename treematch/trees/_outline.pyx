@@ -1,6 +1,27 @@
 """Checks a tree's shape once, and lays it out for the other kernels."""
 
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc.math cimport fabs
+from libc.string cimport memcpy
+
 import numpy as np
+
+
+cdef double largest_magnitude(const void* numbers, Py_ssize_t count, bint is_double) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef double wide = 0
+    cdef int32_t bits, most = 0
+    cdef float narrow
+    if is_double:
+        for at in range(count):
+            wide = max(wide, fabs((<const double*>numbers)[at]))
+        return wide
+    # Without their signs, floats are ordered as their bits are, and a loop over integers is vectorised.
+    for at in range(count):
+        memcpy(&bits, <const float*>numbers + at, sizeof(float))
+        most = max(most, bits & 0x7FFFFFFF)
+    memcpy(&narrow, &most, sizeof(float))
+    return narrow
 
 
 cdef int trace_outline(
@@ -93,23 +114,20 @@ cdef int trace_outline(
 cdef class Packed:
     """A tree's outline and its vectors, ready for kernels that run without the GIL."""
 
-    def __cinit__(self, const int32_t[::1] parents, vectors, double largest):
-        cdef const float[:, ::1] singles
-        cdef const double[:, ::1] doubles
-        if not trace_outline(&parents[0], parents.shape[0], self.memory, &self.tree.outline):
+    def __cinit__(self, parents, vectors):
+        cdef Py_buffer view
+        PyObject_GetBuffer(parents, &view, PyBUF_C_CONTIGUOUS)
+        PyBuffer_Release(&view)  # the caller holds the array
+        if not trace_outline(<const int32_t*>view.buf, view.len // sizeof(int32_t), self.memory, &self.tree.outline):
             raise ValueError("parents has a cycle: some nodes do not lead to the root")
         self.vectors = vectors
-        self.tree.largest = largest
         if vectors is None:
             return
-        self.tree.dim = vectors.shape[1]
-        self.tree.is_double = vectors.dtype == np.float64
-        if self.tree.is_double:
-            doubles = vectors
-            self.tree.vectors = &doubles[0, 0]
-        else:
-            singles = vectors
-            self.tree.vectors = &singles[0, 0]
+        PyObject_GetBuffer(vectors, &view, PyBUF_C_CONTIGUOUS)
+        self.tree.vectors, self.tree.dim = view.buf, view.shape[1]
+        self.tree.is_double = view.itemsize == sizeof(double)
+        PyBuffer_Release(&view)
+        self.tree.largest = largest_magnitude(view.buf, self.tree.outline.nodes * self.tree.dim, self.tree.is_double)
 
     @property
     def leaf_count(self):

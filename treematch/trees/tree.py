@@ -60,7 +60,7 @@ def real_rows(values: ArrayLike, rows: int, name: str, per: str) -> NDArray[Any]
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array.view()  # a view of a read-only array cannot be made writeable or resized
 
 
@@ -104,7 +104,7 @@ class Tree:
         self._vectors = None if vectors is None else _read_only(vectors)
         self._words = words
         self._annotations = annotations
-        self._packed = Packed(parents, vectors, 0 if vectors is None else max(vectors.max(), -vectors.min()))
+        self._packed = Packed(parents, vectors)
         self._spans: tuple[list[int], list[list[int]]] | None = None
 
     @classmethod
