@@ -19,7 +19,7 @@ _VECTORS_AT_ONCE = 4096
 
 def on_grid(vectors: Vectors) -> Vectors:
     """Round unit vectors so that float32 dot products are exact: no BLAS or block size can then change a ranking."""
-    return np.round(vectors * _GRID) / _GRID
+    return (np.round(vectors * _GRID) / _GRID).astype(np.float32, copy=False)
 
 
 def _nearest(vectors: Vectors, centres: Vectors, count: int) -> Indices:

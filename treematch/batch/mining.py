@@ -48,7 +48,7 @@ class Miner:
     def __init__(self, rows: Rows, judge: Judge, options: Options, errors: str, client: Any) -> None:
         check_errors(errors)
         self._rows, self._judge, self._options, self._errors, self._client = rows, judge, options, errors, client
-        self.refused: dict[int, ValueError] = {}
+        self._refused: dict[int, ValueError] = {}
 
     @contextmanager
     def _languages(self) -> Iterator[list[Language]]:
@@ -57,12 +57,12 @@ class Miner:
         rows, strict, remote = self._rows, self._errors == "raise", self._client is not None
         # `workers` decides how many cores are used, not BLAS.
         with running(self._judge, self._options.workers, self._client) as run, threadpool_limits(1, "blas"):
-            languages = prepare(rows, self._judge, run, remote, self._options, self.refused, strict)
-            if self.refused:
-                first = f"{rows.place(min(self.refused))}: {self.refused[min(self.refused)]}"
+            languages = prepare(rows, self._judge, run, remote, self._options, self._refused, strict)
+            if self._refused:
+                first = f"{rows.place(min(self._refused))}: {self._refused[min(self._refused)]}"
                 if strict:
                     raise ValueError(first)
-                message = f"skipped {len(self.refused):,} of {len(rows.texts):,} texts; the first was {first}"
+                message = f"skipped {len(self._refused):,} of {len(rows.texts):,} texts; the first was {first}"
                 warnings.warn(message, stacklevel=5)
             yield languages
 

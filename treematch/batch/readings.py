@@ -1,11 +1,12 @@
 """The distinct texts of one language, parsed so that any two of them can be judged."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._parallel import counted
 from ..paraphrase.judge import LABELS, Judge
 from ..parsing.texts import text_chunks
 from .copies import Indices
@@ -38,8 +39,8 @@ class Readings:
         self._texts, self._lang, self._run = texts, lang, run
         self.errors: dict[int, ValueError] = {}
         parts, vectors, done = [], [], 0
-        results = run(_read, ((chunk, lang, not remote) for chunk in text_chunks(texts)))
-        for part, block, errors in _with_progress(results, lambda result: result[1], progress, len(texts), "texts"):
+        chunks = counted(text_chunks(texts), progress, len(texts), "texts")
+        for part, block, errors in run(_read, ((chunk, lang, not remote) for chunk in chunks)):
             self.errors.update({done + at: error for at, error in errors.items()})
             parts.append(part)
             vectors.append(block)
@@ -53,22 +54,10 @@ class Readings:
 
     def probabilities(self, left: Indices, right: Indices, progress: bool = False) -> Probabilities:
         cuts = (slice(start, start + _PAIRS_A_TASK) for start in range(0, len(left), _PAIRS_A_TASK))
+        results: Iterator[Any]
         if self._reading is None:
             results = self._run(_read_and_judge, (self._with_texts(left[cut], right[cut]) for cut in cuts))
         else:
             results = self._run(_judge_read, ((self._reading, left[cut], right[cut]) for cut in cuts))
-        shown = _with_progress(results, lambda block: block, progress and len(left) > 0, len(left), "pairs")
+        shown = counted(results, progress and len(left) > 0, len(left), "pairs")
         return np.concatenate([np.empty((0, len(LABELS))), *shown])
-
-
-def _with_progress(results: Iterable[Any], items: Callable[[Any], Any], show: bool, total: int, unit: str) -> Iterator:
-    """Pass results on, counting the `items` of each in a progress bar."""
-    if not show:
-        yield from results
-        return
-    from tqdm import tqdm
-
-    with tqdm(total=total, unit=f" {unit}") as bar:
-        for result in results:
-            bar.update(len(items(result)))
-            yield result
