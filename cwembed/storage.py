@@ -36,6 +36,9 @@ def check_writable(path: PathLike) -> None:
         raise FileNotFoundError(f"cannot write {target}: there is no folder {target.parent}")
     if target.is_dir():
         raise IsADirectoryError(f"cannot write {target}: it is a folder")
+    # The finished file takes this name by a rename, which would put it in place of a link or a device.
+    if path == "-" or target.is_symlink() or (target.exists() and not target.is_file()):
+        raise ValueError(f"cannot write {target}: it is a link or a stream; name a regular file")
     if not os.access(target.parent, os.W_OK):
         raise PermissionError(f"cannot write {target}: the folder {target.parent} is read-only")
 

@@ -87,9 +87,7 @@ def imitate(
     return table.weight.detach().numpy()
 
 
-def _batches_of_neighbours(
-    teacher: torch.Tensor, batch: int, random: np.random.Generator
-) -> list[NDArray[np.intp]]:
+def _batches_of_neighbours(teacher: torch.Tensor, batch: int, random: np.random.Generator) -> list[NDArray[np.intp]]:
     """Fill each batch with small groups of texts that are nearest to the same random text."""
     centres = teacher[random.choice(len(teacher), min(2048, len(teacher)), replace=False)]
     nearest = torch.cat([(block @ centres.T).argmax(dim=1) for block in teacher.split(8192)]).numpy()

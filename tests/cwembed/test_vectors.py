@@ -98,3 +98,10 @@ def test_spelling_vectors_equal_plain_python(word, dim, buckets):
     total = 1.25 * total / np.linalg.norm(total) + signs(hashed(codes[1:-1], 1), dim) / np.sqrt(dim)
     np.testing.assert_allclose(spelled_vectors(["x", word], table)[1], total / np.linalg.norm(total), atol=1e-5)
     assert ngram_rows(word, 11) == [ngram % 11 for ngram in ngrams]
+
+
+def test_saving_never_replaces_a_link(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(ValueError, match="link"):
+        Vectors(["a"], [[1]]).save(tmp_path / "link")
+    assert (tmp_path / "link").is_symlink()

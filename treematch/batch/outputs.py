@@ -44,9 +44,6 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
         for other, cause in taken.items():
             if _is_same_file(output, other):
                 raise ValueError(f"{output} is {cause}; choose another name")
-        # The finished file takes this name by a rename, which would put it in place of a link or a device.
-        if output == "-" or os.path.islink(output) or (os.path.exists(output) and not os.path.isfile(output)):
-            raise ValueError(f"cannot write {output}: it is a link or a stream; name a regular file")
         taken[output] = "named for two outputs"
 
 

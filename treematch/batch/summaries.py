@@ -12,7 +12,7 @@ from ..report.results import BINS, EXPLAINED_PAIRS, Example, bin_of, results_pag
 def explained(judge: Judge, captioned: Sequence[tuple[str, Any]]) -> list[Example]:
     comparisons = judge.comparisons([pair for _, pair in captioned])
     return [
-        Example(caption, comparison.view())
+        Example(caption, comparison.to_dict())
         for (caption, _), comparison in zip(captioned, comparisons, strict=True)
         if not isinstance(comparison, ValueError)
     ]

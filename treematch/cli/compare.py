@@ -24,8 +24,8 @@ def command(a: str, b: str, as_json: bool, html: str | None, model: str | None, 
     check_outputs([html], [model])
     result = compare(a, b, lang=lang, model=model)
     if html:
-        save_page(html, comparison.html_page(result.view()))
+        save_page(html, result.to_html())
     if as_json:
         click.echo(json.dumps(result.to_dict(), ensure_ascii=False))
     else:  # click drops the colours where the output is no terminal
-        click.echo(comparison.text(result.view(), colour=not os.environ.get("NO_COLOR")))
+        click.echo(comparison.text(result.to_dict(), colour=not os.environ.get("NO_COLOR")))

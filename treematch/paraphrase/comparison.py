@@ -66,5 +66,3 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         return views.html_fragment(self.to_dict())
-
-    view = to_dict

@@ -1,4 +1,4 @@
-"""A comparison, as `Comparison.view()` gives it, for a terminal, a notebook or a browser."""
+"""A comparison, as `Comparison.to_dict()` gives it, for a terminal, a notebook or a browser."""
 
 from typing import Any
 
