@@ -40,10 +40,10 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
     """Refuse, before any work, files that cannot be written or must not be."""
     taken = dict.fromkeys(filter(None, inputs), "an input, and would be overwritten")
     for output in filter(None, outputs):
-        check_writable(output)
         for other, cause in taken.items():
             if _is_same_file(output, other):
                 raise ValueError(f"{output} is {cause}; choose another name")
+        check_writable(output)
         taken[output] = "named for two outputs"
 
 
