@@ -43,6 +43,7 @@ cdef class Search:
     cdef int run(self, const Encoded* left, const Encoded* right, double gap, int64_t cap) except -1 nogil
     cdef double _branch_and_bound(self) except? -1 nogil
     cdef int _measure_cover(self) except -1 nogil
+    cdef bint _covers_each_leaf(self) noexcept nogil
     cdef int32_t _branching_slot(self) noexcept nogil
     cdef int _offer_solution(self) except -1 nogil
     cdef int _offer(self, vector[Link]& links) except -1 nogil

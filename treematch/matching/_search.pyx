@@ -68,7 +68,7 @@ cdef class Search:
     cdef double _branch_and_bound(self) except? -1 nogil:
         """Search depth first, and return a bound on every match."""
         cdef double bound = INFINITY, margin
-        cdef int64_t patience = 1000 + 50 * self._simplex.basis.rows
+        cdef int64_t patience = 1000 + 50 * self._simplex.basis.rows, branched_at = -1
         cdef Branch branch
         cdef int32_t slot
         cdef int outcome
@@ -83,6 +83,10 @@ cdef class Search:
                 break
             if outcome == SOLVED:
                 self._measure_cover()
+                # In exact arithmetic a branch forces a pivot, and a solution covers every leaf once.
+                if self._simplex.iterations == branched_at or not self._covers_each_leaf():
+                    self._simplex.start_over()
+                    continue
                 slot = self._branching_slot()
                 if slot >= 0:
                     if self._simplex.iterations >= self._simplex.cap:
@@ -91,6 +95,7 @@ cdef class Search:
                     self._simplex.save(self._open.size())
                     self._open.push_back(branch)
                     self._simplex.narrow(slot, not branch.merged)
+                    branched_at = self._simplex.iterations
                     continue
                 self._offer_solution()
             bound = min(bound, self._simplex.certified_bound())
@@ -128,6 +133,13 @@ cdef class Search:
             if parents[slot] >= 0:
                 covered[slot] += covered[parents[slot]]
         return 0
+
+    cdef bint _covers_each_leaf(self) noexcept nogil:
+        cdef int32_t row, rows = self._simplex.basis.rows
+        for row in range(rows):
+            if not fabs(self._covered[self._simplex.leaves[row]] - 1) <= WHOLE * rows:
+                return False
+        return True
 
     cdef int32_t _branching_slot(self) noexcept nogil:
         """Return the phrase that the relaxation is least sure about, or -1 if its solution is a match."""

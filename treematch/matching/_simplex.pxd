@@ -49,6 +49,7 @@ cdef class Simplex:
     cdef vector[uint8_t] _saved_closed
 
     cdef int start(self, int64_t cap) except -1 nogil
+    cdef void start_over(self) noexcept nogil
     cdef int optimize(self, double cutoff) except -1 nogil
     cdef double certified_bound(self) noexcept nogil
     cdef void narrow(self, int32_t slot, bint merged) noexcept nogil

@@ -133,6 +133,11 @@ cdef class Simplex:
             basis.norms[row] = depth
         self._pivots_since_reset = 0
 
+    cdef void start_over(self) noexcept nogil:
+        """Drop a basis that rounding errors have spoilt, and the prices that came from it. Closed slots stay closed."""
+        self._first_prices()
+        self._reset()
+
     cdef void _crash(self) noexcept nogil:
         """Pair at once the leaves whose columns are already tight, as equal words' are."""
         cdef Basis* basis = &self.basis

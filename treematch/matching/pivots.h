@@ -2,6 +2,7 @@
 
 constexpr double INFEASIBLE = 1e-7;   // a value further than this outside its limits must be mended
 constexpr double NONZERO = 1e-7;      // entries of the inverse are small fractions, so less is rounding
+constexpr double NEGLIGIBLE = 1e-12;  // larger errors are eliminated like real entries, or they would feed on each other
 constexpr double NEVER = HUGE_VAL;
 
 static inline Doubles lane_numbers() {
@@ -9,13 +10,14 @@ static inline Doubles lane_numbers() {
     return load(numbers);
 }
 
-// Lists the places from `start` to `end` where `sign * values` is above NONZERO, or with no sign the magnitude.
-static inline int list_above(const double* values, double sign, int start, int end, int32_t* listed) {
+// Lists the places from `start` to `end` where `sign * values` is above `floor`, or with no sign the magnitude.
+static inline int list_above(const double* values, double sign, double floor, int start, int end, int32_t* listed) {
     int count = 0;
 #if SIMD_BYTES == 64
     for (int at = start; at < end; at += 8) {
         const Doubles piece = load(values + at);
-        const __mmask8 above = _mm512_cmp_pd_mask(sign ? piece * sign : (Doubles)_mm512_abs_pd(piece), splat(NONZERO), _CMP_GT_OQ);
+        const Doubles size = sign ? piece * sign : (Doubles)_mm512_abs_pd(piece);
+        const __mmask8 above = _mm512_cmp_pd_mask(size, splat(floor), _CMP_GT_OQ);
         const __m256i places = _mm256_add_epi32(_mm256_set1_epi32(at), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
         _mm256_storeu_si256((__m256i*)(listed + count), _mm256_maskz_compress_epi32(above, places));
         count += __builtin_popcount(above);
@@ -23,7 +25,7 @@ static inline int list_above(const double* values, double sign, int start, int e
 #else
     for (int at = start; at < end; at++) {
         listed[count] = at;
-        count += (sign ? values[at] * sign : std::fabs(values[at])) > NONZERO;
+        count += (sign ? values[at] * sign : std::fabs(values[at])) > floor;
     }
 #endif
     return count;
@@ -80,8 +82,8 @@ static bool entering_column(const Problem* problem, Basis* basis, int leaving, d
     const double* row = basis->inverse + (ptrdiff_t)leaving * problem->slots;
     const int offset = problem->offset, end = problem->slots;
     int32_t* listed = basis->listed;
-    const int lefts = list_above(row, sign, 0, offset, listed);
-    const int rights = list_above(row, sign, offset, end, listed + lefts);
+    const int lefts = list_above(row, sign, NONZERO, 0, offset, listed);
+    const int rights = list_above(row, sign, NONZERO, offset, end, listed + lefts);
     Doubles least = splat(NEVER), columns = splat(-1.0);
     scan_columns(problem, basis, row, sign, slack, listed, lefts, problem->distances, 0, offset, end, least, columns);
     scan_columns(problem, basis, row, sign, slack, listed + lefts, rights, problem->mirrored, offset, 0, offset, least, columns);
@@ -129,7 +131,7 @@ static void eliminate(const Problem* problem, Basis* basis, int leaving) {
     double* pivot_row = basis->inverse + leaving * slots;
     const double scale = 1 / basis->entries[leaving];
     basis->entries[leaving] = 0;
-    const int count = list_above(basis->entries, 0, 0, basis->padded_rows, basis->listed);
+    const int count = list_above(basis->entries, 0, NEGLIGIBLE, 0, basis->padded_rows, basis->listed);
     const double value = basis->values[leaving] * scale;
     for (int item = 0; item < count; item++) {
         const int at = basis->listed[item];
