@@ -42,6 +42,7 @@ if __name__ == "__main__":
             [extension(source) for source in sources],
             build_dir="build/checked" if CHECKED else "build/cython",
             compiler_directives=DIRECTIVES,
+            nthreads=os.cpu_count(),
         ),
         options={"build_ext": {"parallel": os.cpu_count()}},
     )

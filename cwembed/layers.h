@@ -63,7 +63,8 @@ static inline void add_panels(int rows, int columns, int depth, Strided left, co
 static void add_product(int rows, int columns, int depth, Strided left, const float* right,
                         std::ptrdiff_t right_row, float* out, std::ptrdiff_t out_row) {
     // Few rows take wider tiles, or each multiply-add would wait for the one before.
-    const auto add = rows <= TILE_ROWS / 2 ? add_panels<TILE_ROWS / 2, 2 * TILE_VECTORS> : add_panels<TILE_ROWS, TILE_VECTORS>;
+    const auto add = rows <= TILE_ROWS / 2 ? add_panels<TILE_ROWS / 2, 2 * TILE_VECTORS>
+                                           : add_panels<TILE_ROWS, TILE_VECTORS>;
     add(rows, columns, depth, left, right, right_row, out, out_row);
 }
 

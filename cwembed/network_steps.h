@@ -1,7 +1,12 @@
 // Scores, gradients and AdaGrad steps of the network in network.h: a body for simd/each_target.h.
 
-static inline float* word_row(const Network& net, int word) { return net.table + std::ptrdiff_t(word) * padded(net.dim); }
-static inline float* dense_row(const Network& net, int row) { return net.dense + std::ptrdiff_t(row) * padded(net.hidden); }
+static inline float* word_row(const Network& net, int word) {
+    return net.table + std::ptrdiff_t(word) * padded(net.dim);
+}
+
+static inline float* dense_row(const Network& net, int row) {
+    return net.dense + std::ptrdiff_t(row) * padded(net.hidden);
+}
 
 static inline void prefetch_row(const float* row, int size) {
 #ifdef __GNUC__

@@ -156,14 +156,14 @@ def test_ctrl_c_stops_a_search_that_would_not_end(workers):
 
 
 @pytest.mark.parametrize("code", ["portable", "avx2"])
-def test_narrower_vector_code_passes_too(code):
+def test_narrower_vector_code_passes_too(code, tmp_path):
     if "TREEMATCH_SIMD" in os.environ:
         pytest.skip("the vector code is already chosen")
     tests = Path(__file__).parents[1]
     environment = os.environ | {"TREEMATCH_SIMD": code}
     probe = "from treematch.matching._table import vector_code; print(vector_code())"
-    chosen = subprocess.check_output([sys.executable, "-c", probe], env=environment, text=True, cwd=tests)
+    chosen = subprocess.check_output([sys.executable, "-c", probe], env=environment, text=True, cwd=tmp_path)
     assert chosen.strip() in (code, "portable")
     files = [tests / "matching/test_search.py", tests / "encoding/test_weighted.py"]
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not msrp", *files]
-    subprocess.run(command, env=environment, check=True, cwd=tests)
+    subprocess.run(command, env=environment, check=True, cwd=tmp_path)

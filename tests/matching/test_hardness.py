@@ -38,6 +38,19 @@ def test_exact_cover(data, n):
     assert (match.score == 0) == covers
 
 
+@pytest.mark.parametrize(
+    "triples",
+    [
+        [[0, 1, 4], [0, 5, 2], [5, 0, 4], [0, 1, 6], [0, 2, 4], [4, 5, 2], [5, 3, 4]],
+        [[0, 1, 2], [0, 1, 2], [3, 2, 1], [0, 1, 2], [0, 1, 2], [0, 1, 2], [0, 1, 2]],
+    ],
+)
+def test_rounding_errors_do_not_grow_over_a_long_search(triples):
+    match = best_match(*reductions.exact_cover(7, triples))
+    assert match.optimal
+    assert match.score > 0
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_planted_cover_is_found(seed):
     random = np.random.default_rng(seed)

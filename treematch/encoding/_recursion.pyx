@@ -97,7 +97,10 @@ cdef class Kernel:
 
     def gradient(self, const float[:, ::1] words not None, const int32_t[:, ::1] children not None, bint unfolding):
         """Return a forest's summed squared error, the number of decoded vectors in it, and its gradient."""
-        if words.shape[1] != self.layers.dim or children.shape[1] != 2 or not 0 < children.shape[0] < words.shape[0] < MAX_ROWS:
+        if (
+            words.shape[1] != self.layers.dim or children.shape[1] != 2
+            or not 0 < children.shape[0] < words.shape[0] < MAX_ROWS
+        ):
             raise ValueError("the words and merges do not have the shapes of a forest")
         cdef Py_ssize_t merge, side
         for merge in range(children.shape[0]):

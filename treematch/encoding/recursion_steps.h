@@ -73,7 +73,8 @@ static void encode_rows(const Layers& layers, const Forest& forest, const int32_
 }
 
 // Lists every use of the decoder, in waves that each start from the wave before. Output 2i + side is decoding i's.
-static void plan_decodings(const Forest& forest, bool unfolding, std::vector<Decoding>& plan, std::vector<int>& wave_ends) {
+static void plan_decodings(const Forest& forest, bool unfolding, std::vector<Decoding>& plan,
+                           std::vector<int>& wave_ends) {
     std::vector<int> words(forest.leaves + forest.merges, 1);
     for (int merge = 0; merge < forest.merges; merge++) {
         const int size = words[forest.child(merge, 0)] + words[forest.child(merge, 1)];
@@ -137,7 +138,8 @@ static double decode(const Layers& layers, const Forest& forest, const Climb& cl
         add_product(end - start, dim, 2 * width, {slopes[2 * start], 2 * width, 1}, transposed[0], width,
                     input_gradients[start], width);
         for (int i = start; i < end; i++)
-            add_scaled(plan[i].source < 0 ? vector_gradients[own_place(i)] : slopes[plan[i].source], 1, input_gradients[i], dim);
+            add_scaled(plan[i].source < 0 ? vector_gradients[own_place(i)] : slopes[plan[i].source], 1,
+                       input_gradients[i], dim);
     }
     for (int side = 0; count && side < 2; side++)
         add_product(dim, dim, count, {inputs[0], 1, width}, slopes[side], 2 * width, gradient.decoder(side), width);

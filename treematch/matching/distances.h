@@ -40,7 +40,8 @@ static inline void store_tile(Floats (&sums)[TILE_ROWS][TILE_COLUMNS], float* ou
     const __m256 upper = _mm256_hadd_ps(_mm256_hadd_ps(sums[0][0], sums[0][1]), _mm256_hadd_ps(sums[1][0], sums[1][1]));
     const __m256 lower = _mm256_hadd_ps(_mm256_hadd_ps(sums[2][0], sums[2][1]), _mm256_hadd_ps(sums[3][0], sums[3][1]));
     float tile[FLOAT_LANES];
-    store(tile, _mm256_sqrt_ps(_mm256_permute2f128_ps(upper, lower, 0x20) + _mm256_permute2f128_ps(upper, lower, 0x31)));
+    store(tile, _mm256_sqrt_ps(_mm256_permute2f128_ps(upper, lower, 0x20) +
+                               _mm256_permute2f128_ps(upper, lower, 0x31)));
     for (int row = 0; row < TILE_ROWS; row++) std::memcpy(out + row * stride, tile + 2 * row, 2 * sizeof(float));
 #else
     for (int row = 0; row < TILE_ROWS; row++) out[row * stride] = std::sqrt(sum_lanes(sums[row][0]));
@@ -104,7 +105,8 @@ static void double_strip(const void* const* left, bool left_is_double, const voi
                          int count, ptrdiff_t dim, float* out, ptrdiff_t stride) {
     for (int column = 0; column < count; column++)
         for (int row = 0; row < TILE_ROWS; row++)
-            out[row * stride + column] = (float)double_distance(left[row], left_is_double, right[column], right_is_double, dim);
+            out[row * stride + column] =
+                (float)double_distance(left[row], left_is_double, right[column], right_is_double, dim);
 }
 
 // `rows` and `columns` are multiples of four.
@@ -123,7 +125,8 @@ static void transpose(const float* from, ptrdiff_t rows, ptrdiff_t columns, floa
             _mm_storeu_ps(target + 3 * rows, d);
 #else
             for (int down = 0; down < 4; down++)
-                for (int across = 0; across < 4; across++) target[across * rows + down] = source[down * columns + across];
+                for (int across = 0; across < 4; across++)
+                    target[across * rows + down] = source[down * columns + across];
 #endif
         }
 }

@@ -2,7 +2,7 @@
 
 constexpr double INFEASIBLE = 1e-7;   // a value further than this outside its limits must be mended
 constexpr double NONZERO = 1e-7;      // entries of the inverse are small fractions, so less is rounding
-constexpr double NEGLIGIBLE = 1e-12;  // larger errors are eliminated like real entries, or they would feed on each other
+constexpr double NEGLIGIBLE = 1e-12;  // larger errors must be eliminated too, or they feed on each other
 constexpr double NEVER = HUGE_VAL;
 
 static inline Doubles lane_numbers() {
@@ -51,9 +51,9 @@ static int leaving_row(const Basis* basis) {
 
 // Looks at the columns that join the `listed` slots with each slot from `start` to `end`. `table` is
 // offset so that it is indexed by slot both ways.
-static inline void scan_columns(const Problem* problem, const Basis* basis, const double* row, double sign, double slack,
-                                const int32_t* listed, int count, const float* table, int table_start, int start, int end,
-                                Doubles& least, Doubles& columns) {
+static inline void scan_columns(const Problem* problem, const Basis* basis, const double* row, double sign,
+                                double slack, const int32_t* listed, int count, const float* table, int table_start,
+                                int start, int end, Doubles& least, Doubles& columns) {
     const Doubles numbers = lane_numbers();
     for (int item = 0; item < count; item++) {
         const int slot = listed[item];
@@ -86,7 +86,8 @@ static bool entering_column(const Problem* problem, Basis* basis, int leaving, d
     const int rights = list_above(row, sign, NONZERO, offset, end, listed + lefts);
     Doubles least = splat(NEVER), columns = splat(-1.0);
     scan_columns(problem, basis, row, sign, slack, listed, lefts, problem->distances, 0, offset, end, least, columns);
-    scan_columns(problem, basis, row, sign, slack, listed + lefts, rights, problem->mirrored, offset, 0, offset, least, columns);
+    scan_columns(problem, basis, row, sign, slack, listed + lefts, rights, problem->mirrored, offset, 0, offset,
+                 least, columns);
     basis->work += 2 * ((int64_t)lefts * (end - offset) + (int64_t)rights * offset);
 
     int column = (int)label_of_least(least, columns);
@@ -146,7 +147,8 @@ static void eliminate(const Problem* problem, Basis* basis, int leaving) {
         basis->norms[at] = sum_lanes(squares);
         basis->values[at] -= basis->entries[at] * value;
     }
-    for (ptrdiff_t slot = 0; slot < slots; slot += DOUBLE_LANES) store(pivot_row + slot, load(pivot_row + slot) * scale);
+    for (ptrdiff_t slot = 0; slot < slots; slot += DOUBLE_LANES)
+        store(pivot_row + slot, load(pivot_row + slot) * scale);
     basis->norms[leaving] *= scale * scale;
     basis->values[leaving] = value;
     basis->work += (count + 3) * slots + 16 * basis->rows;

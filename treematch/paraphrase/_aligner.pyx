@@ -88,6 +88,7 @@ cdef class Aligner:
         cdef float* leaf
         cdef float angle
         cdef int32_t at, governor
+        cdef uint64_t role
 
         # Each word folded into one block, between two that stand for the edges of the text.
         self._contexts.assign((text.size + 2) * BLOCK, 0)
@@ -95,7 +96,8 @@ cdef class Aligner:
         contexts[-BLOCK] = contexts[text.size * BLOCK + 1] = 1
         for at in range(text.size):
             for start in range((dim + BLOCK - 1) // BLOCK):
-                add_scaled(contexts + at * BLOCK, meanings + at * dim + start * BLOCK, 1, min(BLOCK, dim - start * BLOCK))
+                add_scaled(contexts + at * BLOCK, meanings + at * dim + start * BLOCK, 1,
+                           min(BLOCK, dim - start * BLOCK))
             make_unit(contexts + at * BLOCK, BLOCK)
 
         for at in range(text.size):
@@ -109,7 +111,8 @@ cdef class Aligner:
             leaf += dim + 3 * BLOCK
             memset(leaf, 0, BLOCK * sizeof(float))
             add_signs(leaf, mixed(mixed(3, NOUN if word.tag in (PROPN, PRON) else word.tag), 0), 1)
-            add_signs(leaf, mixed(mixed(4, word.slots[0].role if word.flags & (CONTENT | NOMINAL) else 32 + word.arc), 0), 1)
+            role = word.slots[0].role if word.flags & (CONTENT | NOMINAL) else 32 + word.arc
+            add_signs(leaf, mixed(mixed(4, role), 0), 1)
             set_scaled(leaf, leaf, self.blend.role / sqrt(2.0 * ROLE_SIGNS), BLOCK)
             angle = 3.1416 * (at + 0.5) / text.size
             leaf[ROLE_SIGNS], leaf[ROLE_SIGNS + 1] = self.blend.position * cos(angle), self.blend.position * sin(angle)
@@ -160,7 +163,10 @@ cdef class Aligner:
                 continue
             for right in range(texts[1].size):
                 sameness = cell_of(self.likeness, 0, left, right).sameness
-                if sameness >= SURE and texts[1].words[right].flags & (CONTENT | NOMINAL) and not is_settled(self, 1, right):
+                if (
+                    sameness >= SURE and texts[1].words[right].flags & (CONTENT | NOMINAL)
+                    and not is_settled(self, 1, right)
+                ):
                     self._candidates.push_back(NodePair(left, right, self.leaf_distance(left, right) - 20 * sameness))
         for pair in self._candidates:
             for side in range(2):

@@ -78,7 +78,8 @@ cdef class Differences:
             # One word can answer several: "40" and "forty", "U.N." and "United Nations".
             cell = cell_of(self.likeness, side, at, nearest)
             if cell.tie in (SYNONYM, DERIVED, EQUAL, RESPELLED) and (
-                cell.tie == RESPELLED or words[at].flags & CONTINUES or words[at].phrase >= 0 or others[nearest].phrase >= 0
+                cell.tie == RESPELLED or words[at].flags & CONTINUES
+                or words[at].phrase >= 0 or others[nearest].phrase >= 0
             ):
                 self.cover[side][at] = max(self.cover[side][at], cell.sameness)
         return 0
@@ -96,7 +97,9 @@ cdef class Differences:
                 above = words[above].head
         for at in range(size):
             above = at
-            while above >= 0 and not (opens_clause(&words[above]) and self._counts[above] >= 2 and self.cover[side][above] < ALIKE):
+            while above >= 0 and not (
+                opens_clause(&words[above]) and self._counts[above] >= 2 and self.cover[side][above] < ALIKE
+            ):
                 above = words[above].head
             if above >= 0:
                 self.detached[side][at] = True
@@ -111,7 +114,9 @@ cdef class Differences:
         """Count the signs that two loose words stand in the same place."""
         cdef const Word* one = &self.texts[0].words[left]
         cdef const Word* other = &self.texts[1].words[right]
-        cdef bint same_head = self.mates[0][one.head] == other.head if one.head >= 0 and other.head >= 0 else one.head == other.head
+        cdef bint same_head = (
+            self.mates[0][one.head] == other.head if one.head >= 0 and other.head >= 0 else one.head == other.head
+        )
         cdef const Cell* cell = cell_of(self.likeness, 0, left, right)
         if not one.flags & other.flags & CONTENT:
             if can_contrast(one) and can_contrast(other) and (one.tag == other.tag or cell.tie == ANTONYM):
@@ -126,7 +131,8 @@ cdef class Differences:
             + (one.tag == other.tag and one.slots[0].role == other.slots[0].role)
             + (cell.tie == ANTONYM) * 2 + (cell.tie == RIVAL or cell.sameness > 0.3) + (cell.sameness > 0.55)
             + (self.mates[0][left - 1] == right - 1 if left and right else left == right)
-            + (self.mates[0][left + 1] == right + 1 if left + 1 < self.texts[0].size and right + 1 < self.texts[1].size else False)
+            + (self.mates[0][left + 1] == right + 1
+               if left + 1 < self.texts[0].size and right + 1 < self.texts[1].size else False)
         )
 
     cdef void _mate_leftovers(self) noexcept nogil:
@@ -213,7 +219,9 @@ cdef class Differences:
                         continue
                     if change < 0:
                         governor = words[at].slots[0].governor
-                        change = self._add(ROLES_CHANGED, rank == 0 and (governor < 0 or words[governor].word_class != MUTUAL))
+                        change = self._add(
+                            ROLES_CHANGED, rank == 0 and (governor < 0 or words[governor].word_class != MUTUAL)
+                        )
                     self.owners[side][at] = self.owners[1 - side][mate] = change
                     governor = words[at].slots[0].governor
                     if self.swaps.shifts[side][at] & INVERTED:
@@ -233,7 +241,8 @@ cdef class Differences:
             right = self.mates[0][left]
             if right < 0 or self.owners[0][left] >= 0 or self.owners[1][right] >= 0:
                 continue
-            one, other, cell = &self.texts[0].words[left], &self.texts[1].words[right], cell_of(self.likeness, 0, left, right)
+            one, other = &self.texts[0].words[left], &self.texts[1].words[right]
+            cell = cell_of(self.likeness, 0, left, right)
             if max(self.cover[0][left], self.cover[1][right]) >= SAME:
                 continue
             if not ((one.flags | other.flags) & CONTENT or (can_contrast(one) and can_contrast(other))):

@@ -31,12 +31,13 @@ cdef struct Joint:
 # Measured for each text, and given as the smaller and the larger of the two.
 cdef struct Sided:
     float words_length, words_weight, words_unigrams, words_bigrams, words_trigrams, words_fourgrams
-    float words_content_bigrams, words_letters, words_unequal_share, words_unsaid_share, words_unsaid, words_unsaid_by_cosine
+    float words_content_bigrams, words_letters, words_unequal_share, words_unsaid_share, words_unsaid
+    float words_unsaid_by_cosine
     float words_unsaid_names, words_unsaid_numbers, words_said, words_common_said_share, words_verbs_said_share
     float match_uncovered_share, match_missing, match_missing_share, match_missing_count, match_heaviest_missing
     float match_longest_missing, match_missing_nouns, match_missing_verbs, match_missing_modifiers, match_missing_names
-    float match_missing_numbers, match_missing_operators, match_missing_function, match_missing_frame, match_missing_repeats
-    float match_missing_before, match_missing_after, match_missing_beside_name
+    float match_missing_numbers, match_missing_operators, match_missing_function, match_missing_frame
+    float match_missing_repeats, match_missing_before, match_missing_after, match_missing_beside_name
     float roles_stayed_share, roles_missing_core, roles_detached, roles_uncovered_outside
 
 

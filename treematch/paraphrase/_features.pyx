@@ -115,7 +115,8 @@ cdef class Features:
         cdef bint identical = self.texts[0].size == self.texts[1].size
         for at in range(self.texts[0].size if identical else 0):
             one, other = &self.texts[0].words[at], &self.texts[1].words[at]
-            identical &= one.form.hash == other.form.hash and not (one.flags & NUMBER and one.has_minus != other.has_minus)
+            identical &= one.form.hash == other.form.hash
+            identical &= not (one.flags & NUMBER and one.has_minus != other.has_minus)
         self.joint.words_identical = identical
         self.joint.words_question_mark = asks(self.texts[0]) != asks(self.texts[1])
         for content in range(2):
@@ -162,11 +163,16 @@ cdef class Features:
             for column in range(self.texts[1 - side].size if unsaid else 0):
                 cell, other = cell_of(self.likeness, side, at, column), &self.texts[1 - side].words[column]
                 cosine = max(cosine, cell.cosine)
-                if cell.tie == ANTONYM and cell_of(self.likeness, 1 - side, column, self.likeness.nearest[1 - side][column]).sameness < 1:
+                if (
+                    cell.tie == ANTONYM
+                    and cell_of(self.likeness, 1 - side, column, self.likeness.nearest[1 - side][column]).sameness < 1
+                ):
                     self.joint.words_antonym = 1
                 if word.flags & other.flags & NUMBER and word.value > 0 and other.value > 0:
                     self.joint.words_nearest_numbers = max(
-                        self.joint.words_nearest_numbers, (min(word.value, other.value) / max(word.value, other.value)) ** 8)
+                        self.joint.words_nearest_numbers,
+                        (min(word.value, other.value) / max(word.value, other.value)) ** 8,
+                    )
             total += word.weight
             sided.words_unsaid += word.weight * unsaid
             if not word.flags & (NAME | LABEL):
@@ -231,14 +237,17 @@ cdef class Features:
             right = self.differences.mates[0][left]
             if right < 0:
                 continue
-            one, other, cell = &self.texts[0].words[left], &self.texts[1].words[right], cell_of(self.likeness, 0, left, right)
+            one, other = &self.texts[0].words[left], &self.texts[1].words[right]
+            cell = cell_of(self.likeness, 0, left, right)
             sameness = max(self.differences.cover[0][left], self.differences.cover[1][right])
             if not (one.flags | other.flags) & CONTENT:
                 if sameness < 0.8:
                     joint.match_pronouns_changed += one.word_class == other.word_class == PRONOUN
                     joint.match_operators_changed += is_operator(one) and is_operator(other)
                     joint.match_prepositions_opposed += cell.tie == ANTONYM
-                    joint.match_prepositions_changed += one.tag in (ADP, SCONJ, CCONJ) and other.tag in (ADP, SCONJ, CCONJ)
+                    joint.match_prepositions_changed += (
+                        one.tag in (ADP, SCONJ, CCONJ) and other.tag in (ADP, SCONJ, CCONJ)
+                    )
                 continue
             if cell.tie == EQUAL:
                 distance = self.aligner.leaf_distance(left, right)
@@ -332,7 +341,10 @@ cdef class Features:
                     sided.match_missing_verbs += word.weight
                 else:
                     sided.match_missing_modifiers += word.weight
-                if not self.differences.detached[side][at] and (word.head < 0 or word.slots[0].role in (AGENT, PATIENT)):
+                if (
+                    not self.differences.detached[side][at]
+                    and (word.head < 0 or word.slots[0].role in (AGENT, PATIENT))
+                ):
                     sided.roles_missing_core += word.weight
         sided.match_uncovered_share /= total
         sided.roles_stayed_share /= total
@@ -393,7 +405,10 @@ cdef class Features:
                 joint.roles_inverted += 0.5 * (shift & INVERTED != 0)
                 joint.roles_displaces += 0.5 * (shift & DISPLACES != 0)
                 if shift & SWAPPED:
-                    if word.slots[0].governor >= 0 and self.texts[side].words[word.slots[0].governor].word_class == MUTUAL:
+                    if (
+                        word.slots[0].governor >= 0
+                        and self.texts[side].words[word.slots[0].governor].word_class == MUTUAL
+                    ):
                         joint.roles_mutual_swapped = 1
                     elif core:
                         joint.roles_core_swapped = 1

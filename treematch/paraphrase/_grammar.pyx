@@ -72,7 +72,10 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
             word.word_class, word.concept = DATE if word.tag == PROPN else OPEN, word.lemma.hash
         elif word.word_class == PRONOUN and word.tag == PROPN and word.shape == UPPER and word.form.size > 1:
             word.word_class, word.concept = OPEN, word.lemma.hash
-        elif word.word_class == NEGATION and word.tag == ADP and word.phrase < 0 and is_hebrew(word.form) and word.form.size == 2:
+        elif (
+            word.word_class == NEGATION and word.tag == ADP and word.phrase < 0
+            and is_hebrew(word.form) and word.form.size == 2
+        ):
             word.word_class = TO  # אל is "don't" or "to"
         elif word.word_class == DATE and word.tag in (VERB, AUX):
             word.word_class = OPEN
@@ -96,7 +99,8 @@ cdef void classify(Text* text, Entries lexicon) noexcept nogil:
                     and lexicon.classes[text.words[at + 1].form.entry] == ONLY):
                 word.flags = NEGATOR
         if word.flags == CONTENT and (
-            (word.tag == PROPN and not (word.shape == LOWER and capitals and not is_hebrew(word.form))) or word.word_class == DATE
+            (word.tag == PROPN and not (word.shape == LOWER and capitals and not is_hebrew(word.form)))
+            or word.word_class == DATE
             or (at and word.shape in (CAPITALIZED, UPPER) and 2 * capitals < text.size + 2)
         ):
             word.flags |= NAME
@@ -131,7 +135,10 @@ cdef void join_numbers(Text* text, Entries lexicon) noexcept nogil:
                     group += value
                 elif words[coming].word_class == MULTIPLIER and 0 < group < value and words[end].word_class != AND:
                     group *= value
-                elif words[start].shape != DIGIT and last >= 20 and last % 10 == 0 and value < (10 if last < 100 else last):
+                elif (
+                    words[start].shape != DIGIT and last >= 20 and last % 10 == 0
+                    and value < (10 if last < 100 else last)
+                ):
                     if last >= 1000:
                         total, group = total + group, 0
                     group += value

@@ -222,7 +222,8 @@ cdef class Likeness:
                     for column in range(other.size):
                         word = &other.words[column]
                         if not word.flags & NUMBER and entry in (word.lemma.entry, word.form.entry, word.phrase):
-                            relate(cell_of(self, side, at, column), code // STRENGTHS, code % STRENGTHS / (STRENGTHS - 1.0))
+                            relate(cell_of(self, side, at, column), code // STRENGTHS,
+                                   code % STRENGTHS / (STRENGTHS - 1.0))
 
     cdef void _find_acronyms(self, int side) noexcept nogil:
         """Tie "U.N." or ב"ש to consecutive words that start with its letters."""

@@ -13,7 +13,9 @@ cdef enum:
     LETTER_WORDS = 128     # 64-bit words in a set of letter trigrams
 
 
-cdef inline int ngram_shares(const Sequence& own, const Sequence& other, vector[int32_t]& runs, float* shares) except -1 nogil:
+cdef inline int ngram_shares(
+    const Sequence& own, const Sequence& other, vector[int32_t]& runs, float* shares
+) except -1 nogil:
     """Write the share of the own 1- to 4-grams that the other has; 1 for a length that neither reaches."""
     cdef int32_t rows = own.size(), columns = other.size(), row, column, longest, length
     cdef int32_t found[LONGEST_NGRAM]

@@ -39,7 +39,8 @@ cdef class Swaps:
 
     cdef inline bint _is_nominal(self, int side, int32_t word) noexcept nogil:
         """Of a shared word. One parse of the two is often wrong, so either may say so."""
-        return (self.texts[side].words[word].flags | self.texts[1 - side].words[self.mates[side][word]].flags) & NOMINAL != 0
+        cdef int32_t mate = self.mates[side][word]
+        return (self.texts[side].words[word].flags | self.texts[1 - side].words[mate].flags) & NOMINAL != 0
 
     cdef inline bint _corresponds(self, int side, int32_t own, int32_t other) noexcept nogil:
         cdef const Word* words = self.texts[side].words
@@ -61,7 +62,9 @@ cdef class Swaps:
             for second in range(2):
                 if slots[first].governor >= 0 and others[second].governor >= 0:
                     if self._corresponds(side, slots[first].governor, others[second].governor):
-                        fit = max(fit, <int>SAME_SLOT if slots[first].role == others[second].role else <int>SAME_GOVERNOR)
+                        fit = max(
+                            fit, <int>SAME_SLOT if slots[first].role == others[second].role else <int>SAME_GOVERNOR
+                        )
         return fit
 
     cdef void _compare_slots(self, int side) noexcept nogil:
@@ -120,7 +123,10 @@ cdef class Swaps:
             word = pivot.head if pivot.tag == AUX and pivot.head >= 0 else at
             if pivot.word_class in (AND, MUTUAL) or pivot.tag == CCONJ:
                 self.around_conjunction = max(self.around_conjunction, weight)
-            elif self.mates[0][word] >= 0 and (text.words[word].flags ^ self.texts[1].words[self.mates[0][word]].flags) & PASSIVE:
+            elif (
+                self.mates[0][word] >= 0
+                and (text.words[word].flags ^ self.texts[1].words[self.mates[0][word]].flags) & PASSIVE
+            ):
                 self.around_passive = max(self.around_passive, weight)
             else:
                 if pivot.tag in (VERB, AUX):

@@ -9,9 +9,11 @@ static inline float dot(const float* one, const float* other, ptrdiff_t size) {
     return total;
 }
 
-static void all_dots(const float* rows, int row_count, const float* columns, int column_count, ptrdiff_t size, float* out) {
+static void all_dots(const float* rows, int row_count, const float* columns, int column_count, ptrdiff_t size,
+                     float* out) {
     for (int row = 0; row < row_count; row++)
-        for (int column = 0; column < column_count; column++) *out++ = dot(rows + row * size, columns + column * size, size);
+        for (int column = 0; column < column_count; column++)
+            *out++ = dot(rows + row * size, columns + column * size, size);
 }
 
 static inline void add_scaled(float* __restrict total, const float* __restrict piece, float scale, ptrdiff_t size) {
