@@ -8,6 +8,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 PACKAGES = ("cwembed", "treematch")
+# Cython's memoryview support is compiled once, into this module: a copy in every kernel triples the build time.
+SHARED = "cwembed._cython_shared"
 CHECKED = os.environ.get("TREEMATCH_BOUNDSCHECK") == "1"
 DIRECTIVES = {
     "language_level": 3,
@@ -39,7 +41,8 @@ if __name__ == "__main__":
     sources = sorted(source for package in PACKAGES for source in Path(package).rglob("*.pyx"))
     setup(
         ext_modules=cythonize(
-            [extension(source) for source in sources],
+            [Extension(SHARED, []), *map(extension, sources)],
+            shared_utility_qualified_name=SHARED,
             build_dir="build/checked" if CHECKED else "build/cython",
             compiler_directives=DIRECTIVES,
             nthreads=os.cpu_count(),
