@@ -22,6 +22,7 @@ from treematch.parsing._linear import Learner, Weights
 from treematch.parsing._segmenter import Segmenter
 from treematch.parsing._tagger import Tagger
 from treematch.parsing._tokenizer import hashes, split_words
+from treematch.parsing.batch import RELATIONS, UPOS, parse_batch
 from treematch.parsing.lemma_rules import compile_rules
 from treematch.parsing.lexicon import Entry, lexicon_arrays
 from treematch.parsing.model import lemmatizer_from, tokenizer
@@ -169,3 +170,20 @@ def test_kernels_refuse_what_would_take_them_out_of_bounds():
     ):
         with pytest.raises(ValueError, match=r"\w"):
             call()
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["Anna", "sued", "the", "Mice", "café", "לעיר", "."]), min_size=1), max_size=4)
+)
+def test_a_trees_columns_are_the_batchs(texts):
+    batch = parse_batch([" ".join(words) for words in texts], "en")
+    for number, text in enumerate(batch.texts):
+        tree = batch.tree(number)
+        expected = []
+        for at in range(batch.starts[number], batch.starts[number + 1]):
+            start, end = batch.offsets[at]
+            tag, lemma = UPOS[batch.tags[at]], batch.keys[batch.lemma_ids[at]]
+            if tag == "PROPN" and lemma == batch.keys[batch.key_ids[at]]:
+                lemma = text[start:end]
+            expected.append((text[start:end], (start, end), tag, RELATIONS[batch.relations[at]], lemma))
+        assert list(zip(tree.words, tree.offsets, tree.tags, tree.relations, tree.lemmas, strict=True)) == expected

@@ -18,7 +18,7 @@ cdef double WHOLE = 1e-6
 
 cpdef int64_t default_cap(int64_t leaves) noexcept nogil:
     """Return the cap for two trees with so many leaves together: a few seconds' work at any size."""
-    return max(200_000, min(2_000_000, 200_000_000 // leaves))
+    return max(125_000, min(2_000_000, 200_000_000 // leaves))
 
 
 cdef int compare_trees(const Encoded* one, const Encoded* other) noexcept nogil:

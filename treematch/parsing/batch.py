@@ -14,6 +14,7 @@ from ..trees._binarize import binarize
 from ..trees.brackets import unescape
 from ..trees.conllu import Notes, Range
 from ..trees.tree import Annotations, Tree, assemble
+from ._columns import name_columns, spell
 from ._tokenizer import split_words
 from ._words import Role, Words
 from .foreign import universal_columns
@@ -52,34 +53,24 @@ class ParsedBatch:
         """Return a text's Tree, with this batch's columns."""
         if not 0 <= text < len(self):
             raise IndexError(f"there is no text {text} in a batch of {len(self)}")
-        span = slice(self.starts[text], self.starts[text + 1])
+        span = slice(self.starts.item(text), self.starts.item(text + 1))
         if span.start == span.stop:
             raise ValueError("the text is blank")
-        source, keys = self.texts[text], self.keys
-        offsets = tuple(map(tuple, self.offsets[span].tolist()))
-        words = [source[start:end] for start, end in offsets]
+        source = self.texts[text]
+        words, offsets = spell(source, self.offsets[span])
         has_text = self._has_text is None or self._has_text[text]
         if self._has_text is None and ("B-" in source or "b-" in source):
-            words = [unescape(word.upper()) if _is_escape(word) else word for word in words]
-        tags = tuple([UPOS[tag] for tag in self.tags[span].tolist()])
-        lemmas = [
-            word if tag == "PROPN" and lemma == key else keys[lemma]
-            for word, tag, key, lemma in zip(
-                words, tags, self.key_ids[span].tolist(), self.lemma_ids[span].tolist(), strict=True
-            )
-        ]
+            words = tuple(unescape(word.upper()) if _is_escape(word) else word for word in words)
         heads = self.heads[span]
         annotations = Annotations(
             tuple(heads.tolist()),
-            tags,
-            tuple([RELATIONS[relation] for relation in self.relations[span].tolist()]),
-            tuple(lemmas),
+            *name_columns(self, span.start, words),
             offsets if has_text else None,
             source if has_text else None,
             None,
             Notes(ranges=_ranges(self._roles[span].tobytes(), words)),
         )
-        return assemble(binarize(heads)[0], tuple(words), annotations)
+        return assemble(binarize(heads)[0], words, annotations)
 
 
 def _is_escape(word: str) -> bool:
