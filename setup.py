@@ -10,6 +10,7 @@ from setuptools import Extension, setup
 PACKAGES = ("cwembed", "treematch")
 # Cython's memoryview support is compiled once, into this module: a copy in every kernel triples the build time.
 SHARED = "cwembed._cython_shared"
+SHARED_HEADERS = (Path("cwembed/simd"), Path("treematch/_base"))
 CHECKED = os.environ.get("TREEMATCH_BOUNDSCHECK") == "1"
 DIRECTIVES = {
     "language_level": 3,
@@ -17,6 +18,9 @@ DIRECTIVES = {
     "initializedcheck": CHECKED,
     "wraparound": False,
     "cdivision": True,
+    # Nothing inspects or pickles a kernel, and the code for either would be compiled into every one.
+    "binding": False,
+    "auto_pickle": False,
 }
 if sys.platform == "win32":
     FLAGS = ["/O2", "/std:c++17", "/utf-8"]
@@ -26,7 +30,7 @@ else:
 
 
 def extension(source: Path) -> Extension:
-    headers = [*source.parent.glob("*.h"), *Path("cwembed/simd").glob("*.h")]
+    headers = [header for folder in (source.parent, *SHARED_HEADERS) for header in folder.glob("*.h")]
     return Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from minilm import MiniLM
 from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score, roc_curve
+from treematch.paraphrase._examine import Examiner
+from treematch.paraphrase.leanings import Bags
 
 from recipes.sources import paws_parts, tab_rows
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
-from treematch.paraphrase._examine import Examiner
 from treematch.paraphrase.combined import BLEND, FEATURES, bundled, fit_classes
-from treematch.paraphrase.leanings import Bags
-from treematch.parsing.batch import RELATIONS, parse_batch
+from treematch.parsing.batch import parse_batch
+from treematch.parsing.labels import RELATIONS
 
 MEANING = Path(__file__).parent / "meaning"
 

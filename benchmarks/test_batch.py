@@ -13,8 +13,8 @@ import wikipedia
 from minilm import MeanVectors, MiniLM
 
 from treematch import mine, score_pairs
-from treematch.batch.columns import Wanted
-from treematch.batch.tables import Source, open_table
+from treematch.tables.columns import Wanted
+from treematch.tables.opening import Source, open_table
 
 # The process's own high-water mark: ru_maxrss would start from its parent's.
 PEAK_MEMORY = """

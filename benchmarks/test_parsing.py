@@ -12,11 +12,11 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 import treematch
-from treematch import models
-from treematch._parallel import chunked
+from treematch._base.parallel import chunked
+from treematch.languages import language_of, word_vectors
 from treematch.parsing.batch import parse_batch
-from treematch.parsing.evaluation import MEASURES, evaluate
-from treematch.parsing.treebank import annotated_sentences
+from treematch.parsing.training.evaluation import MEASURES, evaluate
+from treematch.parsing.training.treebank import annotated_sentences
 
 # The file, its language, and the least words, UPOS and UAS.
 TEST_SETS = {
@@ -49,7 +49,7 @@ def test_accuracy_from_raw_text(data, table):
     rows, missed = [], []
 
     def measure(name, unit, passages, lang):
-        scores = evaluate(passages, lang)
+        scores = evaluate(passages, language_of(lang))
         rows.append([name, unit, *(f"{score:.1f}" for score in scores.values())])
         return scores["words"], scores["UPOS"], scores["UAS"]
 
@@ -71,7 +71,9 @@ def test_speed_against_spacy(msrp, seconds, table):
     times = {
         "spaCy en_core_web_sm": seconds(lambda: deque(nlp.pipe(msrp), 0), rounds=1),
         "parse_many": seconds(lambda: deque(treematch.parse_many(msrp), 0)),
-        "without making Trees": seconds(lambda: [parse_batch(chunk, "en") for chunk in chunked(msrp, 256)]),
+        "without making Trees": seconds(
+            lambda: [parse_batch(chunk, language_of("en")) for chunk in chunked(msrp, 256)]
+        ),
     }
     slowest = times["spaCy en_core_web_sm"]
     rows = [[name, f"{took / len(msrp) * 1e6:,.0f}", f"{slowest / took:.0f}×"] for name, took in times.items()]
@@ -114,7 +116,7 @@ def test_first_result(table):
 
 def test_hebrew_vectors(data, table):
     pairs = tab_rows(data / "he/simlex/simlex999.tsv")[1:]
-    left, right = (models.word_vectors("he").lookup([row[side] for row in pairs]) for side in (0, 1))
+    left, right = (word_vectors(language_of("he")).lookup([row[side] for row in pairs]) for side in (0, 1))
     cosines = (left * right).sum(axis=1) / np.linalg.norm(left, axis=1) / np.linalg.norm(right, axis=1)
     simlex = spearmanr(cosines, [float(row[2]) for row in pairs]).statistic
     headlines = tab_rows(data / "he/headline_pairs/dev.tsv")[1:]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import storage
-from ._files import format_suffix, is_compressed, open_bytes, reading
+from .files import format_suffix, is_compressed, open_bytes, open_input
 
 Table = tuple[list[str], NDArray[np.float32]]
 _Row = tuple[str, NDArray[np.float32]]
@@ -26,7 +26,7 @@ _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1b]")
 
 def read_table(path: storage.PathLike, binary: bool | None) -> Table:
     """Read words and vectors. Memory grows with the rows that are found, whatever the header promises."""
-    with reading(path) as file:
+    with open_input(path) as file:
         start = file.read(_BLOCK).removeprefix(codecs.BOM_UTF8)
         if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise ValueError(f"{path}, line 1: not UTF-8 text; convert the file")

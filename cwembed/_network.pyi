@@ -1,8 +1,15 @@
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 BATCH: int
 MAX_WEIGHTS: int
+
+class Gradient(NamedTuple):
+    loss: float
+    table: NDArray[np.float32]
+    dense: NDArray[np.float32]
 
 class Kernel:
     def __init__(
@@ -15,7 +22,7 @@ class Kernel:
         corrupted: int,
     ) -> None: ...
     def score(self, windows: NDArray[np.int32]) -> NDArray[np.float32]: ...
-    def gradient(self, windows: NDArray[np.int32]) -> tuple[float, NDArray[np.float32], NDArray[np.float32]]: ...
+    def gradient(self, windows: NDArray[np.int32]) -> Gradient: ...
     def train(
         self,
         windows: NDArray[np.int32],

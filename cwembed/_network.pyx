@@ -2,7 +2,11 @@
 
 from libc.stdint cimport int32_t
 
+from collections import namedtuple
+
 import numpy as np
+
+Gradient = namedtuple("Gradient", "loss table dense")
 
 
 cdef extern from "cwembed/network.h" nogil:
@@ -81,7 +85,7 @@ cdef class Kernel:
         cdef float[:, ::1] table = table_gradient, dense = dense_gradient
         cdef Network gradient = self.net
         gradient.table, gradient.dense = &table[0, 0], &dense[0, 0]
-        return add_gradient(self.net, words, windows.shape[0], gradient), table_gradient, dense_gradient
+        return Gradient(add_gradient(self.net, words, windows.shape[0], gradient), table_gradient, dense_gradient)
 
     def train(self, const int32_t[:, ::1] windows not None, float[::1] word_squares not None,
               float[:, ::1] dense_squares not None, float word_rate, float dense_rate):

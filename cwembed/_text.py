@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from ._files import reading
+from .files import open_input
 from .storage import PathLike
 
 Source = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
@@ -44,7 +44,7 @@ def _existing(paths: list) -> list[PathLike]:
 def _file_blocks(path: PathLike) -> Iterator[str]:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True)
     line, unfinished = 1, ""
-    with reading(path) as file:
+    with open_input(path) as file:
         while True:
             data = file.read(_BLOCK)
             try:

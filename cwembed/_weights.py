@@ -3,21 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import storage
 from ._network import Kernel
+from .arrays import aligned_zeros
 
-_LINE = 16  # floats in a cache line
 _WORD_RANGE = 0.01
-
-
-def aligned_zeros(rows: int, columns: int) -> NDArray[np.float32]:
-    """Return zeros whose rows are padded to whole cache lines, and start on one."""
-    width = -(-columns // _LINE) * _LINE
-    memory = np.zeros(rows * width + _LINE, dtype=np.float32)
-    start = -memory.ctypes.data // memory.itemsize % _LINE
-    return memory[start : start + rows * width].reshape(rows, width)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,22 @@
 """The one normal form under which words are looked up."""
 
+import json
 import re
 import unicodedata
+from pathlib import Path
 
 NUMBER_KEY = "<number>"
 
 _NUMBER = re.compile(r"[+-]?[.,]?\d+(?:[.,:/-]\d+)*")
-_SAME_MARK = {
-    **dict.fromkeys("‘’‚‛′‵ʼʹ`´׳‹›", "'"),
-    **dict.fromkeys("“”„‟″‶ʺ״«»", '"'),
-    **dict.fromkeys("‐‑‒–—―−־", "-"),
-}
+_MARKS = json.loads(Path(__file__).with_name("marks.json").read_bytes())
+_SAME_MARK = {variant: mark for mark, variants in _MARKS["same"].items() for variant in variants}
 
 
 def is_invisible(char: str) -> bool:
-    """Tell whether a character is a direction mark, joiner, variation selector or Hebrew point."""
+    """Tell whether a character is a direction mark, joiner, variation selector or optional vowel point."""
     category = unicodedata.category(char)
     if category == "Mn":
-        return "\u0591" <= char <= "\u05c7" or "\ufe00" <= char <= "\ufe0f" or char in "\u034f\ufb1e"
+        return any(first <= char <= last for first, last in _MARKS["invisible"].values())
     return category == "Cf"
 
 
@@ -37,7 +36,7 @@ _REPLACEMENTS = _Replacements()
 def normal_form(word: str, *, lowercase: bool = True, fold_numbers: bool = False) -> str:
     """Return the key that all spellings of `word` share.
 
-    Unicode forms, quotes and dashes are unified; Hebrew vowel points and invisible marks are dropped.
+    Unicode forms, quotes and dashes are unified; optional vowel points and invisible marks are dropped.
     With `fold_numbers`, every number becomes `NUMBER_KEY`.
     """
     key = word.replace("`", "'") if word.isascii() else unicodedata.normalize("NFC", word.translate(_REPLACEMENTS))

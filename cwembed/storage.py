@@ -29,6 +29,10 @@ class Saved(NamedTuple):
     settings: Settings
 
 
+class TooNewError(ValueError):
+    """A sound file that holds something which only a later release knows."""
+
+
 def check_writable(path: PathLike) -> None:
     """Refuse a hopeless path now, before long work whose result is to go there."""
     target = Path(path)
@@ -99,7 +103,7 @@ def read(path: PathLike, newest: Mapping[str, int]) -> Saved:
     if kind not in newest:
         raise ValueError(f"{path} is a saved {kind} file, where a {wanted} file is needed")
     if version > newest[kind]:
-        raise ValueError(
+        raise TooNewError(
             f"{path} has format version {version}, and this release reads up to {newest[kind]}; upgrade treematch"
         )
     return Saved(kind, version, arrays, settings)
@@ -107,9 +111,11 @@ def read(path: PathLike, newest: Mapping[str, int]) -> Saved:
 
 @contextmanager
 def blaming(path: PathLike) -> Iterator[None]:
-    """Name the file when what `read` returned turns out to be incomplete or inconsistent."""
+    """Name the file when what `read` returned turns out to be incomplete, inconsistent or too new."""
     try:
         yield
+    except TooNewError as error:
+        raise TooNewError(f"{path} is too new for this release: {error}; upgrade treematch") from None
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {type(error).__name__}: {error}") from error
 

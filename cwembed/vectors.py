@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import storage
-from ._files import format_suffix
 from ._formats import read_table, write_word2vec
+from .files import format_suffix
 from .keys import NUMBER_KEY, normal_form
 from .spelling import spelled_vectors
 
@@ -214,6 +214,11 @@ class Vectors:
         """
         binary = format_suffix(path) == ".bin" if binary is None else binary
         write_word2vec(path, self._words, self._matrix, binary)
+
+
+def vectors_from_spelling(vectors: Vectors, keys: Sequence[str]) -> NDArray[np.float32]:
+    """Return the unit vectors that these normal forms get when they are not in the vocabulary."""
+    return spelled_vectors(keys, vectors._spelling)
 
 
 def to_arrays(vectors: Vectors, *, quantize: bool = False) -> tuple[storage.Arrays, storage.Settings]:

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from treematch import ParaphraseClassifier, compare, compare_pairs, encode, match_score, parse
-from treematch.paraphrase.combined import FEATURES
 from treematch.paraphrase.papers.wordnet import load_wordnet
 from treematch.trees.conllu import Notes, Sentence
 from treematch.trees.tree import from_sentence
@@ -48,9 +47,9 @@ def test_all_features(pairs, pinned, saved):
     expected = {record["feature"]: record["values"] for record in pinned if "feature" in record}
     blocks = []
     for lang in pairs:
-        model = ParaphraseClassifier.load(saved / f"classifier-combined-{lang}-1.safetensors")._fitted.method
-        assert list(FEATURES) == list(expected)
-        blocks.append(model.measure(pairs[lang])[0])
+        model = ParaphraseClassifier.load(saved / f"classifier-combined-{lang}-1.safetensors")._fitted.method.model
+        assert list(model.input_names) == list(expected)
+        blocks.append(model.extractor.examples(pairs[lang]).features)
     found = np.vstack(blocks)
     assert found.shape == (100, 154)
     for column, (name, values) in zip(found.T, expected.items(), strict=True):

@@ -1,21 +1,21 @@
-"""Tells whether two English or Hebrew sentences say the same thing, and shows why."""
+"""Tells whether two sentences say the same thing, and shows why."""
 
 from typing import TYPE_CHECKING, Any
 
 from . import paraphrase, reductions
+from ._base.version import VERSION
 from .api import best_match, best_matches
-from .batch.mining import cluster, mine
-from .batch.pairs import score_pairs
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
-from .paraphrase import Comparison, Difference, compare, compare_pairs
+from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs
 from .parsing import Parser, parse, parse_many, train_parser
+from .search import cluster, mine
 from .trees import Tree, read_brackets, read_conllu
 
 if TYPE_CHECKING:
     from .paraphrase import ParaphraseClassifier
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 __all__ = [
     "Comparison",

@@ -1,47 +1,26 @@
-"""Turns what the user passed into encoded trees, and matches them."""
+"""`best_match` and `best_matches`: the least-cost match of whatever the user passed."""
 
 from collections.abc import Iterator, Sized
-from typing import Any, NamedTuple
+from typing import Any
 
 from cwembed.storage import PathLike
 
-from ._errors import attempt, check_errors, settled
-from ._pairs import as_pair, pair_rows
-from ._parallel import chunked, counted, ordered_map, thread_count
+from ._base.errors import attempt, check_errors, settled, unwrapped
+from ._base.parallel import chunked, counted, ordered_map, thread_count
 from .encoding import Encoder, as_encoder, encode
+from .inputs import CheckedPair, Side, pair_rows, sides_of, with_language
+from .languages import Language, as_language, default_language
 from .matching.match import Match
 from .matching.search import Searcher, all_searchable, check_pair, check_size
-from .models.language import check_language, choose_language, is_other_script
-from .parsing.texts import balanced_tree, checked_text, is_missing, parse_each
-from .trees import Tree, adapters
+from .parsing.texts import parse_each
+from .trees import Tree
 
 _LARGEST_CHUNK = 128
 _CHUNKS_PER_WORKER = 8
 
 
-def as_text_or_tree(value: Any) -> str | Tree:
-    if isinstance(value, Tree):
-        return value
-    if isinstance(value, str) or is_missing(value):
-        return checked_text(value)
-    if adapters.is_spacy(value):
-        return Tree.from_spacy(value)
-    if adapters.is_nltk(value):
-        return Tree.from_nltk(value)
-    raise ValueError(f"expected a text, a Tree, a spaCy Doc or an NLTK tree, got {type(value).__name__}")
-
-
-def _text_of(side: str | Tree) -> str:
-    return side if isinstance(side, str) else " ".join(side.words or ())
-
-
-def _has_vectors(side: str | Tree) -> bool:
+def _has_vectors(side: Side) -> bool:
     return isinstance(side, Tree) and side.vectors is not None
-
-
-class _Pair(NamedTuple):
-    sides: list[str | Tree]
-    lang: str  # of the parser and the bundled vectors, where those are needed
 
 
 class Matcher:
@@ -54,38 +33,25 @@ class Matcher:
         encoder: Encoder | PathLike | None,
         lang: str | None,
     ) -> None:
-        check_language(lang)
+        self._language = as_language(lang)
         self._search = Searcher(gap, max_iterations)
         self._encoder = None if encoder is None else as_encoder(encoder)
-        self._lang = lang
 
-    def _checked(self, row: Any) -> _Pair:
-        sides = [as_text_or_tree(value) for value in as_pair(row)]
-        if any(map(_has_vectors, sides)):
-            if not all(map(_has_vectors, sides)):
-                raise ValueError("one tree has vectors and the other has none; encode both, or neither")
-            if self._encoder is not None:
-                raise ValueError(
-                    "the trees already have vectors, so encoder would be ignored; use encode to replace them"
-                )
-            return _Pair(sides, "")
-        if self._lang is not None:
-            return _Pair(sides, self._lang)
-        texts = [_text_of(side) for side in sides]
+    def _checked(self, row: Any) -> CheckedPair:
+        sides = sides_of(row)
+        if not any(map(_has_vectors, sides)):
+            return with_language(sides, self._language, self._encoder is not None)
+        if not all(map(_has_vectors, sides)):
+            raise ValueError("one tree has vectors and the other has none; encode both, or neither")
         if self._encoder is not None:
-            foreign = [is_other_script(text) for text in texts]
-            texts = [text for text, unknown in zip(texts, foreign, strict=True) if not unknown]
-            sides = [
-                balanced_tree(side) if unknown and isinstance(side, str) else side
-                for side, unknown in zip(sides, foreign, strict=True)
-            ]
-        return _Pair(sides, choose_language(texts))
+            raise ValueError("the trees already have vectors, so encoder would be ignored; use encode to replace them")
+        return CheckedPair(*sides, default_language())  # whatever their script, since nothing is looked up
 
-    def _encoded(self, left: Tree, right: Tree, lang: str) -> tuple[Tree, Tree]:
+    def _encoded(self, left: Tree, right: Tree, language: Language) -> tuple[Tree, Tree]:
         if left.vectors is None:
             check_size(left)
             check_size(right)
-            left, right = encode(left, self._encoder, lang), encode(right, self._encoder, lang)
+            left, right = encode(left, self._encoder, language.code), encode(right, self._encoder, language.code)
         check_pair(left, right)
         return left, right
 
@@ -94,23 +60,21 @@ class Matcher:
         if self._encoder is None and all_searchable(rows):
             return self._search(rows)
         checked = [attempt(self._checked, row) for row in rows]
-        pairs = [pair for pair in checked if isinstance(pair, _Pair)]
-        texts = [(side, lang) for sides, lang in pairs for side in sides if isinstance(side, str)]
+        pairs = [pair for pair in checked if isinstance(pair, CheckedPair)]
+        texts = [(side, pair.language) for pair in pairs for side in pair.sides if isinstance(side, str)]
         parsed = iter(parse_each(texts))
 
-        def encoded(pair: _Pair) -> tuple[Tree, Tree]:
+        def encoded(pair: CheckedPair) -> tuple[Tree, Tree]:
             left, right = (next(parsed) if isinstance(side, str) else side for side in pair.sides)
-            return self._encoded(left, right, pair.lang)
+            return self._encoded(left, right, pair.language)
 
-        ready = [attempt(encoded, pair) if isinstance(pair, _Pair) else pair for pair in checked]
+        ready = [attempt(encoded, pair) if isinstance(pair, CheckedPair) else pair for pair in checked]
         matches = iter(self._search([pair for pair in ready if isinstance(pair, tuple)]))
         return [next(matches) if isinstance(pair, tuple) else pair for pair in ready]
 
     def one(self, first: Any, second: Any) -> Match:
         (result,) = self._chunk([(first, second)])
-        if isinstance(result, ValueError):
-            raise result
-        return result
+        return unwrapped(result)
 
     def many(self, pairs: Any, workers: int, progress: bool, errors: str = "raise") -> Iterator[Any]:
         check_errors(errors)
@@ -135,8 +99,8 @@ def best_match(
 ) -> Match:
     """Return the least-cost match of two sentences, with a bound that proves it.
 
-    `t1` and `t2` are texts, Trees, spaCy docs or NLTK trees. Texts are parsed as `lang`; by default that
-    is Hebrew if either has a Hebrew word, else English. Trees with vectors are used as they are; others are
+    `t1` and `t2` are texts, Trees, spaCy docs or NLTK trees. Texts are parsed as `lang`; by default their
+    script decides. Trees with vectors are used as they are; others are
     encoded with `encoder`, or else with the bundled vectors of `lang`. With a `gap`, a leaf may stay
     unpaired at that price. If `max_iterations` ends the search early, `optimal` is false and the match
     and its bound are still valid.

@@ -2,7 +2,7 @@
 
 import click
 
-from .._files import format_suffix, is_compressed
+from ..files import format_suffix, is_compressed
 from ..storage import check_writable
 from ..vectors import Vectors
 

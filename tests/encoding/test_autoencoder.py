@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from toy_corpus import SMALL, sentences
 
 import cwembed
-from treematch import RecursiveAutoencoder, Tree, best_match, best_matches, encode, models, parse, read_conllu
+from treematch import RecursiveAutoencoder, Tree, best_match, best_matches, encode, parse, read_conllu
 from treematch.cli import main
+from treematch.languages import language_of, word_vectors
 
 
 def tree(words):
@@ -80,7 +81,7 @@ def test_own_encoders_plug_into_matching(kind, request, tmp_path):
 
 def test_the_bundled_vectors_are_the_default():
     fitted = RecursiveAutoencoder(epochs=1).fit([tree("the cat sat"), tree("a dog ran"), tree("кот спит")])
-    assert fitted.word_vectors_ is models.word_vectors("en")
+    assert fitted.word_vectors_ is word_vectors(language_of("en"))
     with pytest.raises(ValueError, match="script"):
         RecursiveAutoencoder().fit([tree("кот спит")])
 

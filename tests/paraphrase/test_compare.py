@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from treematch import Tree, compare, compare_pairs, match_score, parse, score_pairs
-from treematch.paraphrase.combined import BLEND
+from treematch.alignment import Blend
 
 PAIRS = [
     ("The bank sued the tenant", "The tenant was sued by the bank"),
@@ -32,9 +32,7 @@ def test_any_texts_give_a_consistent_symmetric_comparison(a, b, lang):
     assert (found.label == "paraphrase") == (found.probability >= 0.5)
     assert found.probability == score_pairs([(a, b)], lang=lang)[0]
     assert set(found.alignment) == {(i, j) for j, i in mirror.alignment}
-    assert found.match.score == pytest.approx(
-        match_score(*found.match.trees, found.match.pairs, BLEND["gap"]), abs=1e-5
-    )
+    assert found.match.score == pytest.approx(match_score(*found.match.trees, found.match.pairs, Blend().gap), abs=1e-5)
     for difference in found.differences:
         assert difference.left_positions or difference.right_positions
         assert all(piece in a for piece in difference.left_text.split(" … "))

@@ -149,7 +149,7 @@ def test_errors_by_part_of_speech():
     second = overlap.Sentence(list("bacd"), list("bacd"), ["NOUN", "DET", "VERB", "VERB"], [])
     lesser, greater, *shares = overlap.position_independent_errors(first, second)
     assert (lesser, greater) == (2 / 4, 2 / 3)
-    names = [(kind, tag) for kind in "=≠>" for tag in overlap.TAGS]
+    names = [(kind, tag) for kind in "=≠>" for tag in overlap.UPOS]
     counts = {name: round(7 * share) for name, share in zip(names, shares, strict=True) if share}
     unmatched = {(kind, tag): count for kind in "≠>" for tag, count in [("NOUN", 1), ("VERB", 2)]}
     assert counts == {("=", "DET"): 2, ("=", "NOUN"): 2} | unmatched

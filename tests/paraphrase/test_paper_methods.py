@@ -8,6 +8,7 @@ import pytest
 
 from cwembed import Vectors, storage
 from treematch import ParaphraseClassifier, RecursiveAutoencoder, Tree, best_match, parse
+from treematch.languages import language_of
 from treematch.paraphrase.method import Setup
 from treematch.paraphrase.papers.backprop import Backprop
 from treematch.paraphrase.papers.dynamic_pooling import DynamicPooling
@@ -37,16 +38,16 @@ def small_vectors():
 
 def build(name, **setup):
     if name != "backprop":
-        return METHODS[name](Setup("en", **{"encoder": small_vectors()} | setup))
+        return METHODS[name](Setup(language_of("en"), **{"encoder": small_vectors()} | setup))
     try:
         load_wordnet()
     except (ImportError, ValueError) as error:
         pytest.skip(str(error))
-    return Backprop(Setup("en", **setup))
+    return Backprop(Setup(language_of("en"), **setup))
 
 
 def restored(name, arrays, settings):
-    method = METHODS[name](Setup("en"))
+    method = METHODS[name](Setup(language_of("en")))
     method.restore(arrays, settings)
     return method
 
@@ -103,7 +104,7 @@ def test_arrays_and_pickles_give_the_same_answers(name, fitted, unseen, tmp_path
     _, _, arrays, settings = storage.read(tmp_path / "method", {"method": 1})
     for copy in restored(name, arrays, settings), pickle.loads(pickle.dumps(fitted)):
         assert (copy.predict_proba(unseen[0]) == fitted.predict_proba(unseen[0])).all()
-    with pytest.raises(ValueError, match="upgrade"):
+    with pytest.raises(storage.TooNewError, match="version 99"):
         restored(name, arrays, settings | {"features": 99})
 
 
@@ -120,9 +121,9 @@ def test_tree_match_thresholds_the_match_of_a_given_autoencoder(per_leaf):
 
 def test_backprop_refuses_hebrew_and_encoders():
     with pytest.raises(ValueError, match="English only"):
-        Backprop(Setup("he"))
+        Backprop(Setup(language_of("he")))
     with pytest.raises(ValueError, match="no encoder"):
-        Backprop(Setup("en", small_vectors()))
+        Backprop(Setup(language_of("en"), small_vectors()))
 
 
 def test_the_classifier_runs_each_method_from_texts_to_a_file(name, tmp_path):

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import plain_parser as plain
@@ -13,20 +14,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cwembed import normal_form
-from treematch.parsing import conventions
-from treematch.parsing._easy_first import EasyFirst
-from treematch.parsing._labeler import Labeler
-from treematch.parsing._lemmatizer import Lemmatizer
-from treematch.parsing._lexicon import Lexicon
-from treematch.parsing._linear import Learner, Weights
-from treematch.parsing._segmenter import Segmenter
-from treematch.parsing._tagger import Tagger
-from treematch.parsing._tokenizer import hashes, split_words
-from treematch.parsing.batch import RELATIONS, UPOS, parse_batch
-from treematch.parsing.lemma_rules import compile_rules
-from treematch.parsing.lexicon import Entry, lexicon_arrays
-from treematch.parsing.model import lemmatizer_from, tokenizer
+from treematch.languages import language_of
+from treematch.parsing.batch import parse_batch
+from treematch.parsing.labels import RELATIONS, SHAPES, UPOS
+from treematch.parsing.model import lemmatizer_from
+from treematch.parsing.stages import EasyFirst, Labeler, Learner, Lemmatizer, Lexicon, Segmenter, Tagger, Weights
+from treematch.parsing.tokens import Tokenizer
+from treematch.parsing.training.lemma_rules import compile_rules
+from treematch.parsing.training.lexicon import Entry, lexicon_arrays
 
+CONVENTIONS = language_of("en").conventions
+TOKENIZER = Tokenizer(CONVENTIONS)
 SEEDS = st.integers(0, 2**32)
 SENTENCES = st.lists(st.text("abוי0,", min_size=1, max_size=5), min_size=1, max_size=12)
 TAG_OF = [*range(17), 7, 7, 15]
@@ -38,7 +36,7 @@ def random_table(random):
 
 def random_lexicon(random, words):
     entries = {word.translate(plain.PLAIN): Entry(*random.integers(0, 72, 8).tolist()) for word in words}
-    return entries, Lexicon(**lexicon_arrays(entries))
+    return entries, Lexicon(**lexicon_arrays(entries, TOKENIZER))
 
 
 def spelled(batch, text):
@@ -49,15 +47,15 @@ def spelled(batch, text):
 def test_letters_are_the_normal_form_less_accents(words):
     words = ["x" + re.sub("’\u200f*", "’x", word) for word in words]
     bare = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", normal_form(word))) for word in words]
-    assert hashes(words).tolist() == [plain.hashed(word) for word in bare]
+    assert TOKENIZER.hashes(words).tolist() == [plain.hashed(word) for word in bare]
 
 
 PLAIN_TOKEN = re.compile(
     rf"""
-    (?:{"|".join(conventions.ABBREVIATIONS)})\.(?!\.\.)
-    | [a-z]+?(?=n't\b) | n't\b | '(?:{"|".join(conventions.CLITICS)})\b
+    (?:{"|".join(CONVENTIONS.abbreviations)})\.(?!\.\.)
+    | [a-z]+?(?=n't\b) | n't\b | '(?:{"|".join(CONVENTIONS.clitics)})\b
     | \d+(?:\.\d+|,\d{{1,3}}(?!\d))*
-    | (?:(?:{"|".join(conventions.BOUND_PREFIXES)})-(?=[a-z]))?[a-z]+
+    | (?:(?:{"|".join(CONVENTIONS.bound_prefixes)})-(?=[a-z]))?[a-z]+
     | [א-ת]+(?:"[א-ת](?![א-ת]))?
     | [.!?]+ | -+ | \S
     """,
@@ -72,14 +70,18 @@ CHUNKS = st.tuples(
 
 @given(st.lists(CHUNKS, max_size=10).map(" ".join))
 def test_tokenizer(text):
-    assert spelled(tokenizer().tokenize([text]), text) == PLAIN_TOKEN.findall(text)
+    assert spelled(TOKENIZER.tokenize([text]), text) == PLAIN_TOKEN.findall(text)
 
 
 @given(st.lists(st.sampled_from(["cat", "Dog", ".", "?", ",", ")"]), min_size=1, max_size=20))
 def test_sentence_splitter(words):
     marks = "".join({"cat": "c", "Dog": "D"}.get(word, word) for word in ["cat", "cat", *words])
     ends = [found.end() for found in re.finditer(r"(?<!\.)\.\)*(?=c)|\?(?=c)|[.?]\)*(?=D)", marks)]
-    assert split_words([["cat", "cat", *words]], tokenizer().openers).sentences().tolist() == [0, *ends, len(marks)]
+    assert TOKENIZER.take_words([["cat", "cat", *words]], find_sentences=True).sentences().tolist() == [
+        0,
+        *ends,
+        len(marks),
+    ]
 
 
 @given(st.lists(st.text("והבלשכמרנים", min_size=1, max_size=7), min_size=1, max_size=5), SEEDS)
@@ -88,8 +90,8 @@ def test_segmenter(tokens, seed):
     tokens = [token[:-1].replace("ם", "מ") + token[-1] for token in tokens]
     entries, lexicon = random_lexicon(random, [token[start:] for token in tokens[::2] for start in (0, 1)])
     table, text = random_table(random), " ".join(tokens)
-    batch = tokenizer().tokenize([text])
-    batch.run([lexicon, Segmenter(Weights(table), lexicon)])
+    batch = TOKENIZER.tokenize([text])
+    batch.run([lexicon, Segmenter(Weights(table), lexicon, TOKENIZER)])
     assert spelled(batch, text) == plain.segment(table, entries, tokens)
 
 
@@ -99,13 +101,16 @@ def test_tagger_parser_and_labeler(texts, seed):
     random = np.random.default_rng(seed)
     entries, lexicon = random_lexicon(random, texts[::2])
     tagger, parser, labeler = (random_table(random) for _ in range(3))
-    batch = split_words([texts])
+    batch = TOKENIZER.take_words([texts])
     batch.run([lexicon, Tagger(Weights(tagger), TAG_OF), EasyFirst(Weights(parser)), Labeler(Weights(labeler))])
     words = [plain.word_of(text, entries) for text in texts]
     plain.tag(tagger, TAG_OF, words)
     plain.attach(parser, words)
     plain.label(labeler, words)
-    assert batch.columns()[2:].T.tolist() == [[word.tag, word.fine_tag, word.relation] for word in words]
+    columns = batch.columns()
+    assert np.column_stack([columns.tags, columns.fine_tags, columns.relations]).tolist() == [
+        [word.tag, word.fine_tag, word.relation] for word in words
+    ]
     assert batch.heads().tolist() == [word.head for word in words]
 
 
@@ -135,7 +140,7 @@ def test_learner(texts, seed):
 
     plain.tag(weights, TAG_OF, [plain.word_of(text, {}) for text in texts], learn)
     learner = Learner(size, margin, 0, 0)
-    Tagger(learner, TAG_OF).learn(split_words([texts]), [0], gold)
+    Tagger(learner, TAG_OF).learn(TOKENIZER.take_words([texts]), [0], gold)
     np.testing.assert_allclose(learner.averaged(), np.mean(history, axis=0), atol=1e-5)
 
 
@@ -144,17 +149,25 @@ WORDS = st.text("abs", min_size=1, max_size=6)
 
 @given(st.dictionaries(st.tuples(WORDS, st.integers(0, len(TAG_OF) - 1)), WORDS, min_size=1))
 def test_lemmatizer_returns_each_lemma_that_it_was_given(lemmas):
-    rules = compile_rules([(*key, lemma) for key, lemma in lemmas.items()], TAG_OF, {})
+    rules = compile_rules([(*key, lemma) for key, lemma in lemmas.items()], TAG_OF, {}, TOKENIZER)
     words, fine_tags = zip(*lemmas, strict=True)
-    batch = split_words([words])
+    batch = TOKENIZER.take_words([words])
     batch.set_tags(np.array(TAG_OF, np.uint8)[list(fine_tags)], np.array(fine_tags, np.uint8))
-    strings, numbers = lemmatizer_from(rules).lemmatize(batch)
-    assert np.array(strings)[numbers].tolist() == [list(words), list(lemmas.values())]
+    strings, *numbers = lemmatizer_from(rules, CONVENTIONS).lemmatize(batch)
+    assert np.array(strings)[np.array(numbers)].tolist() == [list(words), list(lemmas.values())]
     assert sorted(strings) == sorted({*words, *lemmas.values()})
 
 
+def test_kernels_number_the_labels_as_python_does():
+    source = (Path(__file__).parents[2] / "treematch/parsing/label_ids.pxd").read_text()
+    tags, relations, shapes = (re.findall("[A-Z_]+", body) for body in re.split(r"cdef enum \w+:", source)[1:])
+    assert tuple(tags) == UPOS
+    assert tuple(name.rstrip("_").replace("_", ":").lower() for name in relations) == RELATIONS
+    assert tuple(name.removeprefix("WITH_").lower() for name in shapes) == SHAPES
+
+
 def test_kernels_refuse_what_would_take_them_out_of_bounds():
-    batch, learner = split_words([["a", "b"]]), Learner(100, 1, 0, 0)
+    batch, learner = TOKENIZER.take_words([["a", "b"]]), Learner(100, 1, 0, 0)
     one = np.zeros(1, np.uint8)
     for call in (
         lambda: Weights(np.zeros(64, np.int8)),
@@ -164,9 +177,9 @@ def test_kernels_refuse_what_would_take_them_out_of_bounds():
         lambda: Tagger(learner, [0]).learn(batch, [1], np.zeros(2, np.uint8)),
         lambda: EasyFirst(learner).learn(batch, [0], np.array([0, 3], np.int32), False),
         lambda: Labeler(learner).learn(batch, [0], one),
-        lambda: Lemmatizer(np.zeros(1, np.uint32), one, np.ones(1, np.int32), "a\n"),
+        lambda: Lemmatizer(np.zeros(1, np.uint32), one, np.ones(1, np.int32), "a\n", ()),
         lambda: batch.set_tags(one, one),
-        lambda: split_words([[1]]),
+        lambda: TOKENIZER.take_words([[1]]),
     ):
         with pytest.raises(ValueError, match=r"\w"):
             call()
@@ -176,7 +189,7 @@ def test_kernels_refuse_what_would_take_them_out_of_bounds():
     st.lists(st.lists(st.sampled_from(["Anna", "sued", "the", "Mice", "café", "לעיר", "."]), min_size=1), max_size=4)
 )
 def test_a_trees_columns_are_the_batchs(texts):
-    batch = parse_batch([" ".join(words) for words in texts], "en")
+    batch = parse_batch([" ".join(words) for words in texts], language_of("en"))
     for number, text in enumerate(batch.texts):
         tree = batch.tree(number)
         expected = []

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 import treematch
-from treematch.parsing.batch import RELATIONS, UPOS, batch_from_trees, parse_batch
+from treematch.languages import language_of
+from treematch.parsing.batch import batch_from_trees, parse_batch
+from treematch.parsing.labels import RELATIONS, UPOS
+
+ENGLISH = language_of("en")
 
 
 def arcs(tree):
@@ -55,8 +59,8 @@ def test_hebrew_tokens_are_written_as_ranges(tmp_path):
 
 def test_our_own_trees_flatten_as_their_texts_do():
     texts = ["Zoë didn't go. Bo went.", "The cats were fed by Ann"]
-    direct = parse_batch(texts, "en")
-    again = batch_from_trees([treematch.parse(text) for text in texts], "en")
+    direct = parse_batch(texts, ENGLISH)
+    again = batch_from_trees([treematch.parse(text) for text in texts], ENGLISH)
     for name in ("starts", "offsets", "heads", "tags", "relations", "shapes"):
         np.testing.assert_array_equal(getattr(again, name), getattr(direct, name))
     for name in ("key_ids", "lemma_ids"):
@@ -66,13 +70,13 @@ def test_our_own_trees_flatten_as_their_texts_do():
 def test_what_a_tree_lacks_comes_from_the_bundled_parser():
     brackets = treematch.Tree.from_brackets("(S (NP (NNS Dogs)) (VP (VBD chased) (NP (NNS mice))))")
     two_roots = treematch.Tree.from_heads(["rain", "fell", "!"], [2, 0, 0], tags=["X", "VERB", "_"])
-    batch = batch_from_trees([brackets, two_roots], "en")
+    batch = batch_from_trees([brackets, two_roots], ENGLISH)
     assert [UPOS[tag] for tag in batch.tags] == ["NOUN", "VERB", "NOUN", "X", "VERB", "PUNCT"]
     assert batch.heads.tolist() == [2, 0, 2, 2, 0, 2]
     assert [RELATIONS[at] for at in batch.relations[:3]] == ["nsubj", "root", "obj"]
     assert batch.tree(0).lemmas == ("dog", "chase", "mouse")
     with pytest.raises(ValueError, match="no words"):
-        batch_from_trees([treematch.Tree([-1])], "en")
+        batch_from_trees([treematch.Tree([-1])], ENGLISH)
 
 
 @pytest.mark.parametrize(
@@ -96,11 +100,11 @@ def test_what_a_tree_lacks_comes_from_the_bundled_parser():
 def test_spacys_english_relations_become_universal(clear, expected):
     words, tags, heads, relations = zip(*(word.split("/") for word in clear.split()), strict=True)
     tree = treematch.Tree.from_heads(words, map(int, heads), tags=tags, relations=relations)
-    assert arcs(batch_from_trees([tree], "en").tree(0)) == set(expected.split())
+    assert arcs(batch_from_trees([tree], ENGLISH).tree(0)) == set(expected.split())
 
 
 def test_a_spacy_doc_takes_the_same_path():
     text = "The tenant was sued by the bank"
     doc = pytest.importorskip("en_core_web_sm", reason="needs spaCy's small English model").load()(text)
-    assert arcs(batch_from_trees([treematch.Tree.from_spacy(doc)], "en").tree(0)) == arcs(treematch.parse(text))
+    assert arcs(batch_from_trees([treematch.Tree.from_spacy(doc)], ENGLISH).tree(0)) == arcs(treematch.parse(text))
     assert treematch.best_match(doc, text).score == pytest.approx(0, abs=1e-6)

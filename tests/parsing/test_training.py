@@ -9,8 +9,8 @@ from click.testing import CliRunner
 import treematch
 from cwembed import storage
 from treematch.cli import main
-from treematch.parsing.evaluation import evaluate
-from treematch.parsing.treebank import annotated_sentences
+from treematch.parsing.training.evaluation import evaluate
+from treematch.parsing.training.treebank import annotated_sentences
 
 NOUNS = ["cat", "dog", "fox", "hen", "cow"]
 VERBS = ["see", "fear", "help"]

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import treematch
 from cwembed import normal_form
-from treematch.parsing.batch import RELATIONS, SHAPES, parse_batch
-from treematch.parsing.texts import is_blank
+from treematch._base.texts import is_blank
+from treematch.languages import language_of
+from treematch.parsing.batch import parse_batch
+from treematch.parsing.labels import RELATIONS, SHAPES
 
 
 def words(text, lang=None):
@@ -116,8 +118,8 @@ def test_offsets_point_into_the_text_as_given():
     ],
 )
 def test_sentences(text, sentences):
-    batch = parse_batch([text], "en" if text.isascii() else "he")
-    assert len(batch._sentence_starts) == sentences + 1
+    batch = parse_batch([text], language_of("en" if text.isascii() else "he"))
+    assert len(batch.sentence_starts) == sentences + 1
 
 
 def test_later_sentences_hang_from_the_first():
@@ -126,7 +128,7 @@ def test_later_sentences_hang_from_the_first():
 
 
 def test_shapes():
-    batch = parse_batch(["one Two USA 4x ?", "בית"], "en")
+    batch = parse_batch(["one Two USA 4x ?", "בית"], language_of("en"))
     assert [SHAPES[shape] for shape in batch.shapes] == ["lower", "capitalized", "upper", "digit", "other", "lower"]
 
 
@@ -137,7 +139,7 @@ TEXTS = st.one_of(st.text(), st.lists(st.sampled_from([*AWKWARD, "-LRB-", "www."
 @settings(max_examples=600)
 @given(st.lists(TEXTS, max_size=4), st.sampled_from(["en", "he"]))
 def test_any_text_gives_a_tree_whose_offsets_cover_it(texts, lang):
-    batch = parse_batch(texts, lang)
+    batch = parse_batch(texts, language_of(lang))
     assert len(set(batch.keys)) == len(batch.keys)
     for at, text in enumerate(texts):
         span = slice(*batch.starts[at : at + 2])
@@ -158,7 +160,7 @@ def test_any_text_gives_a_tree_whose_offsets_cover_it(texts, lang):
 
 @given(st.text(st.characters(exclude_characters="`'‘’‚‛′‵ʼʹ´׳‹›-"), min_size=1))
 def test_keys_are_normal_forms(text):
-    batch = parse_batch([text], "he")
+    batch = parse_batch([text], language_of("he"))
     assert [batch.keys[key] for key in batch.key_ids] == [normal_form(text[start:end]) for start, end in batch.offsets]
 
 

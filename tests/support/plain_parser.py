@@ -7,10 +7,11 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from treematch.parsing.conventions import HEBREW_PREFIXES, HEBREW_SUFFIXES
+from treematch.languages import language_of
 from treematch.parsing.labels import RELATIONS, TAG_IDS, UPOS
-from treematch.parsing.lexicon import Entry
+from treematch.parsing.training.lexicon import Entry
 
+HEBREW_PREFIXES, HEBREW_SUFFIXES = language_of("he").conventions.prefixes, language_of("he").conventions.suffixes
 PLAIN = str.maketrans("ךםןףץ123456789", "כמנפצ000000000")
 MULTIPLIERS = [
     0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53,

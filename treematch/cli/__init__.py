@@ -4,6 +4,9 @@ import click
 
 from cwembed.commands import Program
 
+from .._base.version import VERSION
+from ..languages import fingerprints, language_names
+
 _COMMANDS = {
     "compare": "treematch.cli.compare",
     "score": "treematch.cli.score",
@@ -15,19 +18,18 @@ _COMMANDS = {
     "tokenize": "treematch.cli.tokenize",
     "train-encoder": "treematch.cli.train_encoder",
 }
+_HELP = f"Tell whether two {language_names('or')} sentences say the same thing, and show why."
 
 
 def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from .. import __version__, models
-
-        click.echo(f"treematch {__version__}")
-        for name, fingerprint in models.fingerprints().items():
+        click.echo(f"treematch {VERSION}")
+        for name, fingerprint in fingerprints().items():
             click.echo(f"{name} {fingerprint}")
         context.exit()
 
 
-@click.group("treematch", cls=Program, modules=_COMMANDS)
+@click.group("treematch", cls=Program, modules=_COMMANDS, help=_HELP)
 @click.option(
     "--version",
     is_flag=True,
@@ -37,4 +39,4 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
     help="Show the versions of the package and of its bundled models.",
 )
 def main() -> None:
-    """Tell whether two English or Hebrew sentences say the same thing, and show why."""
+    pass

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from ..batch.columns import Wanted
-from ..batch.tables import Source
+from ..tables.columns import Wanted
+from ..tables.opening import Source
 
 Command = Callable[..., None]
 

@@ -6,10 +6,12 @@ from typing import TypeVar
 
 import click
 
-from .._files import display_name, numbered_lines
-from .._parallel import counted, ordered_map
+from .._base.errors import Refusals
+from .._base.files import display_name, numbered_lines
+from .._base.parallel import counted, ordered_map
+from .._base.texts import is_blank, text_chunks
+from ..languages import Language, as_language
 from ..parsing import Parser
-from ..parsing.texts import is_blank, text_chunks
 
 Result = TypeVar("Result")
 
@@ -22,10 +24,10 @@ errors_option = click.option(
 )
 
 
-def chosen_parser(lang: str | None, path: str | None) -> str | Parser | None:
+def chosen_parser(lang: str | None, path: str | None) -> Language | Parser | None:
     if lang and path:
         raise click.UsageError("pass --lang or --parser, not both")
-    return Parser.load(path) if path else lang
+    return Parser.load(path) if path else as_language(lang)
 
 
 def map_lines(
@@ -39,15 +41,11 @@ def map_lines(
 
     lines = (item for item in numbered_lines(path) if not is_blank(item[1]))
     chunks = ordered_map(numbered_results, text_chunks(lines, lambda item: len(item[1])), workers)
-    skipped, first = 0, ""
+    refusals = Refusals(errors, "line", for_command=True)
     for chunk in counted(chunks, sys.stderr.isatty() and not sys.stdout.isatty(), None, "texts"):
         for number, result in chunk:
-            if not isinstance(result, ValueError):
+            if isinstance(result, ValueError):
+                refusals.add(f"{display_name(path)}, line {number}", result)
+            else:
                 yield result
-                continue
-            first = first or f"{display_name(path)}, line {number}: {result}"
-            if errors == "raise":
-                raise ValueError(f"{first} (--errors skip leaves such lines out)")
-            skipped += 1
-    if skipped:
-        click.echo(f"Warning: skipped {skipped:,} line(s); the first was {first}", err=True)
+    refusals.warn()

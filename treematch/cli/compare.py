@@ -5,7 +5,7 @@ import os
 
 import click
 
-from ..batch.outputs import check_outputs
+from .._base.files import check_outputs
 from ..paraphrase import compare
 from ..report import comparison
 from ..report.pages import save_page

@@ -5,14 +5,14 @@ import sys
 
 import click
 
-from ..batch.evaluation import evaluate
-from ..batch.labels import label_column
-from ..batch.outputs import check_outputs
-from ..batch.runners import running
-from ..batch.tables import Source, naming, open_table
+from .._base.files import check_outputs, naming
+from ..execution import running
+from ..jobs.evaluation import evaluate
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
 from ..report.results import results_text
+from ..tables.labels import label_column
+from ..tables.opening import Source, open_table
 from . import _tables, options
 
 

@@ -7,12 +7,12 @@ from itertools import chain, islice, zip_longest
 
 import click
 
-from .._files import display_name
+from .._base.files import display_name
 from ..api import Matcher
 from ..matching.match import Match, phrase
 from ..matching.search import check_size
-from ..report.cells import defused
 from ..report.tables import printable
+from ..tables.formulas import defused
 from ..trees import Tree, read_trees
 from . import options
 

@@ -5,16 +5,17 @@ import sys
 import click
 import numpy as np
 
-from ..batch import mined_tables
-from ..batch.columns import Wanted
-from ..batch.mined_tables import Columns, Loaded
-from ..batch.mining import ACCEPTS, NEIGHBORS, Miner, checked_options
-from ..batch.outputs import check_outputs, output_style, write_rows
-from ..batch.runners import connected
-from ..batch.tables import Source
-from ..batch.times import duration
+from .._base.files import check_outputs
+from ..execution import connected
+from ..jobs import mining_tables
+from ..jobs.mining_tables import Columns, Loaded
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
+from ..search.mining import ACCEPTS, NEIGHBORS, Miner, checked_options
+from ..search.times import duration
+from ..tables.columns import Wanted
+from ..tables.opening import Source
+from ..tables.writing import output_style, write_rows
 from . import _tables, options
 
 
@@ -90,18 +91,18 @@ def command(
     style = output_style(left.table.style, output, bom)
     figures = {"texts": sum(len(table.rows) for table in tables)}
     with connected(scheduler) as client:
-        miner = Miner(mined_tables.rows_of(tables, columns, window), judge, settings, errors, client)
+        miner = Miner(mining_tables.rows_of(tables, columns, window), judge, settings, errors, client)
         if clusters:
             groups, pairs = miner.groups()
-            encoder, rows = mined_tables.cluster_table(left, groups, style)
+            row_format, rows = mining_tables.cluster_table(left, groups, style)
             figures["clusters"] = len(np.unique(groups[groups >= 0]))
             figures["clusters of several texts"] = len(np.unique(pairs["i"]))
         else:
             pairs, labels = miner.pairs()
-            encoder, rows = mined_tables.pair_table(left, right, pairs, labels, style)
+            row_format, rows = mining_tables.pair_table(left, right, pairs, labels, style)
             figures["pairs"] = len(pairs)
-    encoder.check_count(len(left.rows) if clusters else len(pairs))
-    write_rows(output, encoder, rows)
+    row_format.check_count(len(left.rows) if clusters else len(pairs))
+    write_rows(output, row_format, rows)
     if html:
-        save_page(html, mined_tables.mining_page(left, right, pairs, figures, judge))
+        save_page(html, mining_tables.mining_page(left, right, pairs, figures, judge))
     click.echo("; ".join(f"{name}: {count:,}" for name, count in figures.items()), err=True)

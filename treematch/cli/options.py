@@ -2,12 +2,19 @@
 
 import click
 
-from ..models.language import LANGUAGES
+from ..languages import all_languages
+
+_DEFAULT, *_OTHERS = all_languages()
+_BY_SCRIPT = [
+    f"{language.name} where there is a {language.script.name} word, "
+    for language in _OTHERS
+    if language.script.name != _DEFAULT.script.name
+]
 
 lang = click.option(
     "--lang",
-    type=click.Choice(LANGUAGES, case_sensitive=False),
-    help="The language. By default Hebrew where there is a Hebrew word, else English.",
+    type=click.Choice([language.code for language in all_languages()], case_sensitive=False),
+    help=f"The language. By default {''.join(_BY_SCRIPT)}else {_DEFAULT.name}.",
 )
 workers = click.option("--workers", default=1, show_default=True, help="Threads to use; -1 for every core.")
 encoder = click.option("--encoder", metavar="FILE", help="Your own word vectors or autoencoder.")

@@ -4,14 +4,14 @@ import sys
 
 import click
 
-from ..batch.outputs import check_outputs
-from ..batch.partial import partial_paths
-from ..batch.runners import connected, running
-from ..batch.scoring import Scoring
-from ..batch.tables import Source, open_table
+from .._base.files import check_outputs
+from ..execution import connected, running
+from ..jobs.journal import unfinished_paths
+from ..jobs.scoring import Scoring
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
 from ..report.tables import printable
+from ..tables.opening import Source, open_table
 from . import _tables, options
 
 
@@ -42,12 +42,12 @@ def command(
     """
     if resume and not output:
         raise click.UsageError("--resume needs -o OUT")
-    check_outputs([output, html, *(partial_paths(output) if output else ())], [file.path, model])
+    check_outputs([output, html, *(unfinished_paths(output) if output else ())], [file.path, model])
     judge = Judge(model, lang)
     with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
         scoring = Scoring(file, table, output, bom, sys.stderr.isatty() and bool(output or not sys.stdout.isatty()))
         if output:
-            scoring.save(run, judge, lang, resume)
+            scoring.save(run, model, lang, resume)
         else:
             scoring.print(run)
     if html:

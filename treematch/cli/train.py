@@ -2,11 +2,11 @@
 
 import click
 
-from ..batch.labels import label_column
-from ..batch.outputs import check_outputs
-from ..batch.tables import Source, naming, open_table
-from ..batch.training import fit_table
+from .._base.files import check_outputs, naming
+from ..jobs.training import fit_table
 from ..paraphrase import ParaphraseClassifier
+from ..tables.labels import label_column
+from ..tables.opening import Source, open_table
 from . import _tables, options
 
 

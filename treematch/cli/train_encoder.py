@@ -3,16 +3,15 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import click
 
 import cwembed
-from cwembed.storage import check_writable
+from cwembed.files import format_suffix
 
-from .._files import display_name, numbered_lines
+from .._base.files import check_outputs, display_name, naming, numbered_lines
+from .._base.texts import is_blank
 from ..encoding.autoencoder import MAX_TRAINING_WORDS, RecursiveAutoencoder, text_tree
-from ..parsing.texts import is_blank
 from ..trees import Tree, read_trees
 from . import options
 
@@ -63,17 +62,13 @@ def command(
     lang: str | None,
 ) -> None:
     """Train a recursive autoencoder on FILE: a text per line, or trees (.conllu, .mrg, .ptb, .trees)."""
-    check_writable(output)
-    if file != "-" and Path(output).exists() and Path(output).samefile(file):
-        raise ValueError(f"{output} is the input, and would be overwritten")
+    check_outputs([output], [file])
     word_vectors = None if vectors is None else cwembed.load(vectors)
     encoder = RecursiveAutoencoder(word_vectors, unfolding=unfolding, epochs=epochs, lang=lang, random_state=seed)
-    holds_trees = trees or Path(file.lower().removesuffix(".gz")).suffix in _TREE_SUFFIXES
+    holds_trees = trees or format_suffix(file) in _TREE_SUFFIXES
     examples = list(_file_trees(file) if holds_trees else _line_trees(file, lang, vectors is not None))
-    try:
+    with naming(display_name(file)):
         encoder.fit(examples, progress=sys.stderr.isatty())
-    except ValueError as error:
-        raise ValueError(f"{display_name(file)}: {error}") from None
     encoder.save(output)
     losses = ", ".join(f"{loss:.4f}" for loss in encoder.losses_)
     click.echo(f"{len(examples):,} trees; loss by epoch: {losses}", err=True)

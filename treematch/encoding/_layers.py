@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cwembed._weights import aligned_zeros
+from cwembed.arrays import aligned_zeros
 from cwembed.storage import Arrays
 from cwembed.vectors import Vectors
 
-from ..trees.tree import Tree
+from ..trees.tree import Tree, packed
 from ._recursion import Kernel, merges
 
 _MERGES_PER_BATCH = 256
@@ -69,7 +69,7 @@ class Treebank:
         self._words = [
             np.array([numbers.setdefault(word, len(numbers)) for word in tree.words or ()]) for tree in trees
         ]
-        self._merges = [merges(tree._packed) for tree in trees]
+        self._merges = [merges(packed(tree)) for tree in trees]
         self._vectors = word_vectors.lookup(list(numbers))
         self.merge_count = sum(map(len, self._merges))
 

@@ -7,9 +7,13 @@ earlier rows into row n + j.
 from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
-from treematch.trees._outline cimport Outline, Packed
+from treematch.trees cimport Outline, Packed
+
+from collections import namedtuple
 
 import numpy as np
+
+Gradient = namedtuple("Gradient", "error decoded weights")
 
 
 cdef extern from "treematch/encoding/recursion.h" nogil:
@@ -115,4 +119,4 @@ cdef class Kernel:
         cdef double error
         with nogil:
             error = add_gradient(self.layers, forest, unfolding, gradient, &compared)
-        return error, compared, result
+        return Gradient(error, compared, result)

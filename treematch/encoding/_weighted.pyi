@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..trees._outline import Packed
+from ..trees import Packed
 
 def compose(
     tree: Packed, leaves: NDArray[np.float32], weights: NDArray[np.float64], vectors: NDArray[np.float32]

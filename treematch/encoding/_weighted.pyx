@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
-from treematch.trees._outline cimport Packed, largest_magnitude
+from treematch.trees cimport Packed, largest_magnitude
 
 cdef extern from * nogil:
     """

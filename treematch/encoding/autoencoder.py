@@ -12,9 +12,11 @@ from cwembed import storage
 from cwembed import vectors as vector_files
 from cwembed.vectors import Vectors
 
-from .. import models
-from ..models.language import check_language, choose_language, is_other_script
-from ..parsing.texts import balanced_tree, checked_text, parse
+from .. import languages
+from .._base.errors import attempt
+from .._base.texts import checked_text
+from ..languages import Language, as_language, choose_language, main_language
+from ..parsing.texts import balanced_tree, has_no_parser, parse
 from ..trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -58,7 +60,7 @@ class RecursiveAutoencoder:
         self._check_settings()
 
     def _check_settings(self) -> None:
-        check_language(self.lang)
+        as_language(self.lang)
         if not isinstance(self.word_vectors, Vectors | str | os.PathLike | None):
             kind = type(self.word_vectors).__name__
             raise ValueError(f"word_vectors must be cwembed.Vectors, their file or None, got {kind}")
@@ -70,9 +72,8 @@ class RecursiveAutoencoder:
 
     def _chosen_vectors(self, trees: list[Tree]) -> Vectors:
         if self.word_vectors is None:
-            # One foreign line should not decide for a whole corpus, so its commoner language does.
             sample = trees[:: len(trees) // _TREES_FOR_LANGUAGE + 1]
-            return models.word_vectors(self.lang or _main_language(sample))
+            return languages.word_vectors(as_language(self.lang) or _language_of_most(sample))
         return self.word_vectors if isinstance(self.word_vectors, Vectors) else cwembed.load(self.word_vectors)
 
     def fit(self, trees: Iterable[Tree | str], *, progress: bool = False) -> "RecursiveAutoencoder":
@@ -96,9 +97,10 @@ class RecursiveAutoencoder:
             for _ in range(self.epochs):
                 errors, decoded = 0.0, 0
                 for words, children in treebank.batches(random):
-                    error, count, gradient = layers.kernel.gradient(words, children, bool(self.unfolding))
-                    adam.step(gradient / np.float32(count), float(self.learning_rate) * (1 - done / total))
-                    errors, decoded, done = errors + error, decoded + count, done + len(children)
+                    gradient = layers.kernel.gradient(words, children, bool(self.unfolding))
+                    rate = float(self.learning_rate) * (1 - done / total)
+                    adam.step(gradient.weights / np.float32(gradient.decoded), rate)
+                    errors, decoded, done = errors + gradient.error, decoded + gradient.decoded, done + len(children)
                     bar.update(len(children))
                 losses.append(errors / decoded)
                 bar.set_postfix(loss=f"{losses[-1]:.4f}")
@@ -125,21 +127,18 @@ class RecursiveAutoencoder:
         return f"<RecursiveAutoencoder: {'unfolding' if self.unfolding else 'plain'}, {state}>"
 
 
-def _main_language(trees: list[Tree]) -> str:
-    votes, refusal = {"en": 0, "he": 0}, None
-    for tree in trees:
-        try:
-            votes[choose_language([" ".join(tree.words or ())])] += 1
-        except ValueError as error:
-            refusal = error
-    if refusal is not None and 2 * sum(votes.values()) < len(trees):
-        raise refusal
-    return max(votes, key=votes.__getitem__)
+def _language_of_most(trees: list[Tree]) -> Language:
+    choices = [attempt(choose_language, [" ".join(tree.words or ())]) for tree in trees]
+    refusals = [choice for choice in choices if isinstance(choice, ValueError)]
+    if 2 * len(refusals) > len(trees):
+        raise refusals[-1]
+    votes = [choice for choice in choices if isinstance(choice, Language)]
+    return main_language(sorted(votes, key=lambda language: not language.is_default))
 
 
 def text_tree(text: str, lang: str | None, own_vectors: bool) -> Tree:
     """Make the tree that `best_match` would: a parse, or a balanced tree for a script with no parser."""
-    if own_vectors and lang is None and is_other_script(text):
+    if has_no_parser(text, as_language(lang), own_vectors):
         return balanced_tree(checked_text(text))
     return parse(text, lang)
 
@@ -190,6 +189,8 @@ def from_arrays(arrays: storage.Arrays, settings: storage.Settings) -> Recursive
     layers = restored_layers(arrays)
     if layers.dim != word_vectors.dim:
         raise ValueError(f"the layers have {layers.dim} dimensions, and the word vectors {word_vectors.dim}")
+    if (lang := settings["options"]["lang"]) is not None:
+        languages.saved_language(lang)
     autoencoder = RecursiveAutoencoder(word_vectors, **settings["options"])
     autoencoder.word_vectors_, autoencoder.losses_ = word_vectors, list(settings["losses"])
     autoencoder._layers = layers

@@ -10,9 +10,8 @@ import cwembed
 from cwembed.storage import PathLike, saved_kind
 from cwembed.vectors import Vectors
 
-from .. import models
-from ..models.language import check_language, choose_language
-from ..trees.tree import Tree, real_rows, with_vectors
+from ..languages import as_language, choose_language, word_vectors
+from ..trees.tree import Tree, packed, real_rows, with_vectors
 from .autoencoder import KIND as AUTOENCODER_KIND
 from .autoencoder import RecursiveAutoencoder
 from .weighted import weighted_sums, within_float32, word_weights
@@ -54,7 +53,7 @@ def _autoencoded(tree: Tree, encoder: RecursiveAutoencoder, leaf_vectors: ArrayL
     else:
         given = real_rows(leaf_vectors, tree.n_leaves, "leaf_vectors", "leaf")
         leaves = within_float32(given).astype(np.float32)
-    return with_vectors(tree, encoder._fitted().kernel.encode(tree._packed, leaves))
+    return with_vectors(tree, encoder._fitted().kernel.encode(packed(tree), leaves))
 
 
 def encode(
@@ -73,7 +72,7 @@ def encode(
     """
     if not isinstance(tree, Tree):
         raise ValueError(f"encode needs a Tree, got {type(tree).__name__}; parse a text first")
-    check_language(lang)
+    language = as_language(lang)
     words = tree.words
     if words is None and leaf_vectors is None:
         raise ValueError("the tree has no words to look up; give it words, or pass leaf_vectors")
@@ -85,7 +84,7 @@ def encode(
             return _autoencoded(tree, chosen, leaf_vectors)
         lookup = chosen
     elif words is not None and (leaf_vectors is None or weights is None):
-        lookup = models.word_vectors(lang or choose_language([" ".join(words)]))
+        lookup = word_vectors(language or choose_language([" ".join(words)]))
 
     if leaf_vectors is None:
         leaves = lookup.lookup(words or ())

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cwembed.vectors import Vectors
 
-from ..trees.tree import Tree
+from ..trees.tree import Tree, packed
 from . import _weighted
 
 # The frequency at which a word weighs one half (Arora, Liang and Ma 2017).
@@ -38,5 +38,5 @@ def weighted_sums(tree: Tree, leaf_vectors: NDArray[Any], weights: NDArray[Any])
     if leaf_vectors.dtype != np.float32:
         leaf_vectors = within_float32(leaf_vectors).astype(np.float32)
     vectors = np.empty((tree.n_nodes, leaf_vectors.shape[1]), dtype=np.float32)
-    _weighted.compose(tree._packed, leaf_vectors, weights.astype(np.float64), vectors)
+    _weighted.compose(packed(tree), leaf_vectors, weights.astype(np.float64), vectors)
     return vectors

@@ -3,10 +3,10 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from treematch.matching._release cimport release
+from treematch._base.release cimport release
 from treematch.matching._shared cimport Problem
 from treematch.matching._table cimport cost_of
-from treematch.trees._outline cimport Outline
+from treematch.trees cimport Outline
 
 cdef extern from * nogil:
     """

@@ -5,7 +5,7 @@ from treematch.matching._rounding cimport Rounding
 from treematch.matching._shared cimport Link
 from treematch.matching._simplex cimport Simplex
 from treematch.matching._table cimport Table
-from treematch.trees._outline cimport Encoded
+from treematch.trees cimport Encoded
 
 # Laid out as match.py unpacks it.
 cdef struct NodePair:
@@ -48,4 +48,5 @@ cdef class Search:
     cdef int _offer_solution(self) except -1 nogil
     cdef int _offer(self, vector[Link]& links) except -1 nogil
     cdef int _offer_roundings(self) except -1 nogil
+    cdef int _offer_rounding(self, const double* covered) except -1 nogil
     cdef int _report(self, bint mirrored, double bound) except -1 nogil

@@ -7,7 +7,7 @@ from libc.string cimport memcmp
 from treematch.matching._shared cimport Problem
 from treematch.matching._simplex cimport CAPPED, SOLVED, Basis
 from treematch.matching._table cimport cost_of
-from treematch.trees._outline cimport Outline, Packed
+from treematch.trees cimport Outline, packed_of
 
 # What the float32 distances may be off by, and how near the best a branch must be to be dropped. Together
 # they stay well inside the 1e-5 that `Match.optimal` promises.
@@ -195,18 +195,21 @@ cdef class Search:
 
     cdef int _offer_roundings(self) except -1 nogil:
         """Try the best pairing of the leaves, and of the phrases that the relaxation leans to."""
-        cdef int attempt
         self._measure_cover()
-        for attempt in range(2 if self._simplex.iterations else 1):
-            self._rounding.cut(self._covered.data() if attempt else NULL)
-            if not self._rounding.is_even():
-                if self._table.problem.gap < INFINITY:
-                    self._rounding.assign()
-                    self._offer(self._rounding.links)
-                self._rounding.even_out(self._simplex.nearest)
-            self._rounding.assign()
-            self._offer(self._rounding.links)
+        self._offer_rounding(NULL)
+        if self._simplex.iterations:
+            self._offer_rounding(self._covered.data())
         return 0
+
+    cdef int _offer_rounding(self, const double* covered) except -1 nogil:
+        self._rounding.cut(covered)
+        if not self._rounding.is_even():
+            if self._table.problem.gap < INFINITY:
+                self._rounding.assign()
+                self._offer(self._rounding.links)
+            self._rounding.even_out(self._simplex.nearest)
+        self._rounding.assign()
+        return self._offer(self._rounding.links)
 
     cdef int _report(self, bint mirrored, double bound) except -1 nogil:
         """Turn the best match into node pairs, and score it in float64."""
@@ -235,8 +238,8 @@ def search_all(list pairs, double gap, int64_t cap, match_type):
     cdef vector[size_t] ends = [0]
     cdef size_t at
     for left, right in pairs:
-        trees.push_back(&(<Packed?>left._packed).tree)
-        trees.push_back(&(<Packed?>right._packed).tree)
+        trees.push_back(&packed_of(left).tree)
+        trees.push_back(&packed_of(right).tree)
     with nogil:
         for at in range(trees.size() // 2):
             search.run(trees[2 * at], trees[2 * at + 1], gap, cap)
@@ -264,7 +267,7 @@ def all_searchable(list pairs, tree_type, int most_leaves, int most_nodes, doubl
         for side in <tuple>pair:
             if not isinstance(side, tree_type):
                 return False
-            tree = &(<Packed?>side._packed).tree
+            tree = &packed_of(side).tree
             if not tree.vectors or tree.largest > largest or (dim and tree.dim != dim):
                 return False
             if tree.outline.leaves > most_leaves or tree.outline.nodes > most_nodes:

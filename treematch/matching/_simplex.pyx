@@ -5,7 +5,7 @@ from libc.math cimport INFINITY, fabs
 from libc.string cimport memcpy, memset
 
 from treematch.matching._table cimport cost_of, distance_of
-from treematch.trees._outline cimport Outline
+from treematch.trees cimport Outline
 
 cdef extern from * nogil:
     """

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from treematch.matching._shared cimport Problem, Scratch
-from treematch.trees._outline cimport Encoded
+from treematch.trees cimport Encoded
 
 ctypedef const void* Row
 

@@ -4,9 +4,9 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 
-from treematch.trees._outline cimport Outline
+from treematch.trees cimport Outline
 
-from treematch._parallel import abandoned
+from treematch._base.parallel import abandoned
 
 cdef extern from * nogil:
     """
@@ -110,7 +110,8 @@ cdef class Table:
 
         for at in range(count):
             right_rows[at] = vector_of(right, min(at, right.outline.nodes - 1))
-        for at in range(0 if chains else left.outline.phrases * columns, rows * columns):
+        cdef Py_ssize_t measured = 0 if chains else left.outline.phrases * columns
+        for at in range(measured, rows * columns):
             distances[at] = INFINITY
         for block in range(rounded_up(left.outline.nodes, STRIP) // STRIP):
             for row in range(STRIP):
@@ -122,7 +123,8 @@ cdef class Table:
                 double_strip(left_rows, left.is_double, right_rows, right.is_double, count, left.dim, out, stride)
             for row in range(block * STRIP, block * STRIP + STRIP):
                 if not chains:
-                    for column in range(right.outline.phrases if row < left.outline.phrases else 0, columns):
+                    measured = right.outline.phrases if row < left.outline.phrases else 0
+                    for column in range(measured, columns):
                         distances[row * columns + column] = INFINITY
                 elif row < left.outline.nodes:
                     # Two chains are as near as their nearest nodes.

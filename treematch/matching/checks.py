@@ -3,7 +3,7 @@
 import math
 import numbers
 
-from ..trees import Tree
+from ..trees.tree import Tree, packed
 
 
 def checked_gap(gap: float | None) -> float:
@@ -21,6 +21,6 @@ def check_encoded(left: Tree, right: Tree) -> None:
             raise ValueError(f"the {side} argument must be a Tree, got {type(tree).__name__}")
         if tree.vectors is None:
             raise ValueError(f"the {side} tree has no vectors; encode it first")
-    dimensions = left._packed.dim, right._packed.dim
+    dimensions = packed(left).dim, packed(right).dim
     if dimensions[0] != dimensions[1]:
         raise ValueError("the trees' vectors have unequal dimensions: {} and {}".format(*dimensions))

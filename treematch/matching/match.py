@@ -98,7 +98,11 @@ class Match:
     def _rows(self) -> list[tuple[str, str, str]]:
         rows = [(*texts, f"{pair.distance:.3f}") for texts, pair in zip(self.phrases, self.pairs, strict=True)]
         left, right = map(phrase, self._trees, self.unmatched)
-        return rows + [(left, "", "unmatched")] * bool(left) + [("", right, "unmatched")] * bool(right)
+        if left:
+            rows.append((left, "", "unmatched"))
+        if right:
+            rows.append(("", right, "unmatched"))
+        return rows
 
     def __str__(self) -> str:
         return f"{self._summary()}\n{text_table(_HEADER, self._rows())}"

@@ -2,7 +2,7 @@
 
 import numbers
 
-from ..trees import Tree
+from ..trees.tree import Tree, packed
 from . import _search
 from .checks import check_encoded, checked_gap
 from .match import Match
@@ -24,8 +24,8 @@ def check_pair(left: Tree, right: Tree) -> None:
     check_encoded(left, right)
     for tree in (left, right):
         check_size(tree)
-        if tree._packed.largest > LARGEST_NUMBER:
-            raise ValueError(f"vectors hold {tree._packed.largest:g}; the limit is {LARGEST_NUMBER:g}")
+        if packed(tree).largest > LARGEST_NUMBER:
+            raise ValueError(f"vectors hold {packed(tree).largest:g}; the limit is {LARGEST_NUMBER:g}")
 
 
 def all_searchable(pairs: list[tuple[Tree, Tree]]) -> bool:

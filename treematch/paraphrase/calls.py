@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import check_errors, settled
-from .._pairs import pair_rows
-from .._parallel import counted, ordered_map
-from ..parsing.texts import text_chunks
+from .._base.errors import check_errors, settled, unwrapped
+from .._base.parallel import counted
+from .._base.texts import text_chunks
+from ..execution import Runner, on_threads, running
+from ..inputs import pair_rows
+from ..judging import PARAPHRASE
 from .comparison import Comparison
 from .judge import Judge
 
@@ -20,12 +22,12 @@ def _length(row: Any) -> int:
 
 
 def results(
-    work: Callable[[list[Any]], list[Any]], pairs: Any, workers: int, progress: bool, errors: str
+    run: Runner, method: Callable[[Judge, list[Any]], list[Any]], pairs: Any, progress: bool, errors: str
 ) -> Iterator[Any]:
     """Apply one of a Judge's methods to pairs, lazily and in order."""
     check_errors(errors)
     rows = pair_rows(pairs)
-    chunks = ordered_map(work, text_chunks(rows, _length), workers)
+    chunks = run(method, text_chunks(rows, _length))
     return settled(counted(chunks, progress, len(rows) if isinstance(rows, Sized) else None, "pairs"), errors, "pair")
 
 
@@ -36,9 +38,7 @@ def compare(a: Any, b: Any, *, lang: str | None = None, model: Any = None) -> Co
     parser. `model` is a fitted ParaphraseClassifier or its file, in place of the bundled model.
     """
     (result,) = Judge(model, lang).comparisons([(a, b)])
-    if isinstance(result, ValueError):
-        raise result
-    return result
+    return unwrapped(result)
 
 
 def compare_pairs(
@@ -51,7 +51,7 @@ def compare_pairs(
     errors: str = "raise",
 ) -> Iterator[Comparison | None]:
     """Yield `compare` of each pair, lazily and in order. With `errors="skip"`, a bad pair gives None."""
-    return results(Judge(model, lang).comparisons, pairs, workers, progress, errors)
+    return results(on_threads(Judge(model, lang), workers), Judge.comparisons, pairs, progress, errors)
 
 
 def score_pairs(
@@ -60,9 +60,14 @@ def score_pairs(
     lang: str | None = None,
     model: Any = None,
     workers: int = 1,
+    client: Any = None,
     progress: bool = False,
     errors: str = "raise",
 ) -> NDArray[np.float64]:
-    """Return each pair's probability of being a paraphrase. With `errors="skip"`, a bad pair gives NaN."""
-    rows = results(Judge(model, lang).distributions, pairs, workers, progress, errors)
-    return np.fromiter((np.nan if row is None else row[2] for row in rows), dtype=np.float64)
+    """Return each pair's probability of being a paraphrase. With `errors="skip"`, a bad pair gives NaN.
+
+    The work is done on `workers` threads (-1 for every core), or else by the cluster of a Dask `client`.
+    """
+    with running(Judge(model, lang), workers, client) as run:
+        rows = results(run, Judge.distributions, pairs, progress, errors)
+        return np.fromiter((np.nan if row is None else row[PARAPHRASE] for row in rows), dtype=np.float64)

@@ -1,7 +1,6 @@
 """The scikit-learn estimator."""
 
 import numbers
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from cwembed.storage import PathLike
 
-from .._errors import attempt, settled
-from .._pairs import pair_rows
-from .._parallel import thread_count
+from .._base.errors import settled
+from .._base.parallel import thread_count
 from ..encoding import as_encoder
-from ..matching.search import MOST_LEAVES
-from ..models.language import check_language
+from ..execution import on_threads
+from ..inputs import as_trees, pair_rows
+from ..judging import LABELS, PARAPHRASE, ranks_of
+from ..languages import as_language, main_language
 from . import fitted
 from .calls import results
 from .combined import Combined
 from .judge import Judge
-from .labels import LABELS, ranks_of
 from .method import Setup
-from .sides import Side, as_trees, checked_sides, too_long
+from .training_pairs import training_pairs
 
 
 def _ranked_classes(y: Any) -> tuple[list[Any], NDArray[np.intp]]:
@@ -90,38 +89,35 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> "ParaphraseClassifier":
         """Learn from pairs `X`; `y` is 0 and 1, booleans, or "paraphrase", "partial" and "different"."""
-        check_language(self.lang)
+        given = as_language(self.lang)
         rows, (classes, ranks) = list(pair_rows(X)), _ranked_classes(y)
         if len(rows) != len(ranks):
             raise ValueError(f"X and y have unequal lengths: {len(rows)} pairs and {len(ranks)} labels")
         encoder = None if self.encoder is None else as_encoder(self.encoder)
-        checked = [attempt(lambda row: checked_sides(row, self.lang, encoder is not None), row) for row in rows]
-        pairs = [sides for sides in settled([checked], "raise", "pair") if sides]
-        languages = Counter(sides.lang for sides in pairs)
-        lang = languages.most_common(1)[0][0]
-        parameters: dict[str, Any] = {"method": self.method, "lang": self.lang, "random_state": self._seed()}
-        parameters["per_leaf"] = bool(self.per_leaf)
-        method = fitted.new_method(
-            self.method, Setup(lang, encoder, parameters["random_state"], self._workers(), parameters)
-        )
-
-        sides: list[Side] = [side for pair in pairs for side in pair[:2]]
-        # Ours reads texts faster than trees, so only those that might be too long are parsed beforehand.
-        needed = [
-            at for at, side in enumerate(sides) if not isinstance(method, Combined) or len(str(side)) > MOST_LEAVES
-        ]
-        for at, tree in zip(needed, as_trees([sides[at] for at in needed], lang), strict=True):
-            if tree.n_leaves > MOST_LEAVES:
-                raise ValueError(f"pair {at // 2}: {too_long(tree.n_leaves)}")
-            sides[at] = tree
-        method.fit(list(zip(sides[::2], sides[1::2], strict=True)), ranks)  # type: ignore[arg-type]
-        about = {"parameters": parameters, "lang": lang, "languages": sorted(languages), "classes": classes}
-        return self._adopt(fitted.Fitted(method, about | {"own_encoder": encoder is not None}))
+        checked = training_pairs(rows, given, encoder is not None)
+        sides = [side for pair in settled([checked.pairs], "raise", "pair") for side in pair or ()]
+        language = main_language(checked.votes)
+        seed = self._seed()
+        parameters = {"method": self.method, "lang": self.lang, "random_state": seed, "per_leaf": bool(self.per_leaf)}
+        method = fitted.new_method(self.method, Setup(language, encoder, seed, self._workers(), parameters))
+        if isinstance(method, Combined):
+            method.fit(list(zip(sides[::2], sides[1::2], strict=True)), ranks)
+        else:
+            trees = as_trees(sides, language)
+            method.fit(list(zip(trees[::2], trees[1::2], strict=True)), ranks)
+        about = {
+            "parameters": parameters,
+            "lang": language.code,
+            "languages": sorted({vote.code for vote in checked.votes}),
+            "classes": classes,
+            "own_encoder": encoder is not None,
+        }
+        return self._adopt(fitted.Fitted(method, about))
 
     def _adopt(self, model: fitted.Fitted) -> "ParaphraseClassifier":
         self._fitted = model
         self.classes_ = np.array(sorted(model.about["classes"]))
-        self.lang_ = model.lang
+        self.lang_ = model.language.code
         return self
 
     def _checked_fit(self) -> fitted.Fitted:
@@ -129,9 +125,11 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         return self._fitted
 
     def _ranked_probabilities(self, X: Any) -> NDArray[np.float64]:
-        rows = results(Judge(self._checked_fit()).distributions, X, self._workers(), False, "raise")
+        run = on_threads(Judge(self._checked_fit()), self._workers())
+        rows = results(run, Judge.distributions, X, progress=False, errors="raise")
         found = np.array(list(rows), dtype=np.float64).reshape(-1, len(LABELS))
-        return found if len(self.classes_) == len(LABELS) else np.column_stack([1 - found[:, 2], found[:, 2]])
+        same = found[:, PARAPHRASE]
+        return found if len(self.classes_) == len(LABELS) else np.column_stack([1 - same, same])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Return a row per pair and a column for each of `classes_`, which are sorted."""

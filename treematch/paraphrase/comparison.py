@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..analysis.batch import Offsets
 from ..matching.match import Match
 from ..report import comparison as views
-from .differences import Difference, Offsets, cut
+from .differences import Difference, cut
 
 
 @dataclass(frozen=True, eq=False, repr=False)

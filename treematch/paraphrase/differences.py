@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-# In the order of Kind in _differences.pxd, which is also the order in which they are listed.
-KINDS = ("negation", "roles", "number", "name", "replaced", "removed", "added")
-_FIRST_ADDITION = KINDS.index("removed")
-_ROLES = KINDS.index("roles")
+from ..alignment import KINDS, Change
+from ..analysis.batch import Offsets, Original
 
-Offsets = Sequence[Sequence[int]]
+_ADDITIONS = ("removed", "added")
 
 
 class Difference(NamedTuple):
@@ -21,7 +19,7 @@ class Difference(NamedTuple):
     right_positions: tuple[int, ...]
 
     def __str__(self) -> str:
-        if self.kind in ("added", "removed"):
+        if self.kind in _ADDITIONS:
             return f"{self.kind}: {self.left_text or self.right_text}"
         return f"{self.kind}: {self.left_text or '∅'} → {self.right_text or '∅'}"
 
@@ -39,15 +37,23 @@ def cut(text: str, offsets: Offsets, positions: Sequence[int]) -> str:
     return " … ".join(runs)
 
 
-def shown(
-    changes: list[Any], label: str, texts: Sequence[str], offsets: tuple[Offsets, Offsets]
-) -> tuple[Difference, ...]:
-    """Choose among the kernel's changes. Doubtful ones are listed only where they may explain the verdict."""
+def _explains(change: Change, label: str) -> bool:
+    return change.sure and (change.kind not in _ADDITIONS or label == "partial")
+
+
+def shown(changes: list[Change], label: str, left: Original, right: Original) -> tuple[Difference, ...]:
+    """Choose among the aligner's changes. Doubtful ones are listed only where they may explain the verdict."""
     if label == "paraphrase":
-        changes = [change for change in changes if change[1] and change[0] != _ROLES]
-    elif any(sure and (kind < _FIRST_ADDITION or label == "partial") for kind, sure, _, _ in changes):
-        changes = [change for change in changes if change[1] or change[0] >= _FIRST_ADDITION]
+        changes = [change for change in changes if change.sure and change.kind != "roles"]
+    elif any(_explains(change, label) for change in changes):
+        changes = [change for change in changes if change.sure or change.kind in _ADDITIONS]
     return tuple(
-        Difference(KINDS[kind], cut(texts[0], offsets[0], left), cut(texts[1], offsets[1], right), left, right)
-        for kind, _, left, right in sorted(changes, key=lambda change: change[0])
+        Difference(
+            change.kind,
+            cut(left.text, left.offsets, change.left_positions),
+            cut(right.text, right.offsets, change.right_positions),
+            change.left_positions,
+            change.right_positions,
+        )
+        for change in sorted(changes, key=lambda change: KINDS.index(change.kind))
     )

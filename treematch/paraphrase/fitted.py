@@ -7,11 +7,11 @@ from typing import Any
 
 from cwembed import storage
 
-from ..models.language import LANGUAGES
+from ..languages import language_of, saved_language
 from .method import Method, Setup
 
 KIND = "paraphrase classifier"
-VERSION = 1
+VERSION = 2
 METHODS = {
     "combined": ("combined", "Combined"),
     "tree-match": ("papers.tree_match", "TreeMatch"),
@@ -35,19 +35,12 @@ class Fitted:
     def __init__(self, method: Method, about: storage.Settings) -> None:
         self.method = method
         self.about = about
-        self.lang: str = about["lang"]
+        self.language = language_of(about["lang"])
         self.own_encoder: bool = about["own_encoder"]
 
     def _flat(self) -> tuple[storage.Arrays, storage.Settings]:
         arrays, settings = self.method.to_arrays()
         return arrays, {**self.about, "learned": settings}
-
-    def fingerprint(self) -> str:
-        arrays, settings = self._flat()
-        digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-        for name in sorted(arrays):
-            digest.update(arrays[name].tobytes())
-        return digest.hexdigest()[:16]
 
     def save(self, path: storage.PathLike) -> None:
         storage.write(path, KIND, VERSION, *self._flat())
@@ -57,10 +50,12 @@ class Fitted:
 
 
 def _restored(arrays: storage.Arrays, settings: storage.Settings) -> Fitted:
+    """Pickles name this function, so it stays here."""
     about = {name: settings[name] for name in ("parameters", "lang", "languages", "classes", "own_encoder")}
-    if about["lang"] not in LANGUAGES:
-        raise ValueError(f"it is for the unknown language {about['lang']!r}")
-    method = new_method(about["parameters"]["method"], Setup(about["lang"], options=about["parameters"]))
+    name = about["parameters"]["method"]
+    if isinstance(name, str) and name not in METHODS:
+        raise storage.TooNewError(f"it has the method {name!r}")
+    method = new_method(name, Setup(saved_language(about["lang"]), options=about["parameters"]))
     method.restore(arrays, settings["learned"])
     return Fitted(method, about)
 
@@ -69,3 +64,12 @@ def load(path: storage.PathLike) -> Fitted:
     saved = storage.read(path, {KIND: VERSION})
     with storage.blaming(path):
         return _restored(saved.arrays, saved.settings)
+
+
+def fingerprint(path: storage.PathLike) -> str:
+    """Return what tells one saved classifier from another, in any release."""
+    saved = storage.read(path, {KIND: VERSION})
+    digest = hashlib.sha256(json.dumps(saved.settings, sort_keys=True).encode())
+    for name in sorted(saved.arrays):
+        digest.update(saved.arrays[name].tobytes())
+    return digest.hexdigest()[:16]

@@ -8,23 +8,19 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import models
-from .._errors import attempt
-from ..matching.match import Match
-from ..models.language import check_language, choose_language
-from ..parsing.texts import checked_text
-from ..trees.tree import with_vectors
+from .._base.errors import attempt
+from .._base.texts import checked_text
+from ..analysis import AnalyzedBatch
+from ..inputs import CheckedPair, Side, as_trees, checked_pair, text_of
+from ..judging import LABELS, PARAPHRASE, Extractor, FeatureModel, bundled_model, labels_of, lemma_bags
+from ..judging.network import Floats
+from ..judging.two_labels import PARTIAL_FEATURES, partial_share
+from ..languages import Language, as_language, choose_language
 from . import fitted
-from .combined import Combined, bundled
+from .combined import Combined
 from .comparison import Comparison
 from .differences import Difference, shown
-from .labels import LABELS, labels_of
-from .leanings import Bags
-from .network import Floats
-from .reading import Reading
-from .sides import Side, Sides, as_trees, checked_sides, parsed_sides, text_of
-
-__all__ = ["LABELS", "Judge", "Verdict", "labels_of"]
+from .method import Method
 
 Indices = NDArray[np.intp]
 Result = TypeVar("Result")
@@ -37,10 +33,13 @@ class Verdict(NamedTuple):
 
 
 class _Pairs(NamedTuple):
-    reading: Reading
+    batch: AnalyzedBatch
     left: Indices
     right: Indices
-    given: Sequence[Side] | None = None  # the texts or trees behind `reading`, where they are at hand
+    given: Sequence[Side] | None = None  # the texts or trees behind `batch`, where they are at hand
+
+    def positions(self) -> list[tuple[int, int]]:
+        return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
 
 
 def _as_fitted(model: Any) -> fitted.Fitted | None:
@@ -57,86 +56,92 @@ class Judge:
     """Threads may share one. A pair that cannot be judged gives its ValueError in place of a result."""
 
     def __init__(self, model: Any = None, lang: str | None = None) -> None:
-        check_language(lang)
-        self._model, self._lang = _as_fitted(model), lang
-        if self._model is not None and lang not in (None, self._model.lang):
-            raise ValueError(f"lang is {lang!r}, but the model was fitted on {self._model.lang!r}")
+        self._language = as_language(lang)
+        self._fitted = _as_fitted(model)
+        if self._fitted is not None and self._language not in (None, self._fitted.language):
+            raise ValueError(f"lang is {lang!r}, but the model was fitted on {self._fitted.language.code!r}")
 
-    @property
-    def fingerprint(self) -> str:
-        own = {} if self._model is None else {"model": self._model.fingerprint()}
-        return " ".join(f"{name}:{value}" for name, value in (models.fingerprints() | own).items())
-
-    def _sides(self, row: Any) -> Sides:
-        if self._model is None:
-            return checked_sides(row, self._lang, False)
-        sides = checked_sides(row, self._lang or self._model.about["parameters"]["lang"], self._model.own_encoder)
-        if sides.lang not in self._model.about["languages"]:
-            text = text_of(sides.left)[:30]
+    def _checked(self, row: Any) -> CheckedPair:
+        if self._fitted is None:
+            return checked_pair(row, self._language, own_encoder=False)
+        about, own = self._fitted.about, self._fitted.language
+        pair = checked_pair(row, self._language or as_language(about["parameters"]["lang"]), self._fitted.own_encoder)
+        if pair.language.code not in about["languages"]:
             raise ValueError(
-                f"{text!r} is in a language ({sides.lang}) that the model was not fitted on; "
-                f"pass lang={self._model.lang!r} to judge it anyway"
+                f"{text_of(pair.left)[:30]!r} is in a language ({pair.language.code}) that the model was not fitted "
+                f"on; pass lang={own.code!r} to judge it anyway"
             )
-        return sides._replace(lang=self._model.lang)
+        return pair._replace(language=own)
 
-    def language(self, text: Any) -> str:
+    def language(self, text: Any) -> Language:
         text = checked_text(text)
-        return self._lang or choose_language([text]) if self._model is None else self._sides((text, text)).lang
+        if self._fitted is None:
+            return self._language or choose_language([text])
+        return self._checked((text, text)).language
 
-    def _combined(self, lang: str) -> Combined:
+    def _paper_method(self) -> Method | None:
+        if self._fitted is None or isinstance(self._fitted.method, Combined):
+            return None
+        return self._fitted.method
+
+    def _model(self, language: Language) -> FeatureModel:
         """Return the model whose match explains a verdict; the papers' methods have none of their own."""
-        method = None if self._model is None else self._model.method
-        return method if isinstance(method, Combined) else bundled(lang)
+        if self._fitted is not None and isinstance(self._fitted.method, Combined):
+            return self._fitted.method.model
+        return bundled_model(language)
 
-    def read(self, sides: Sequence[Side], lang: str) -> Reading:
-        batch, reader = parsed_sides(sides, lang), self._combined(lang).reader
-        return Reading(reader.read(batch), [batch], lang, reader.vectors.dim)
+    def _extractor(self, language: Language) -> Extractor:
+        extractor = self._model(language).extractor
+        return extractor if self._paper_method() is None else extractor.with_names(PARTIAL_FEATURES)
 
-    def _measure(self, pairs: _Pairs, with_changes: bool = False) -> tuple[Floats, list[Any]]:
-        examiner = self._combined(pairs.reading.lang).examiner(pairs.reading.texts)
-        return examiner.measure(pairs.left, pairs.right, with_changes)
+    def analyze(self, sides: Sequence[Side], language: Language) -> AnalyzedBatch:
+        return self._model(language).extractor.analyzer.analyze(sides)
 
     def _probabilities(self, pairs: _Pairs, features: Floats) -> NDArray[np.float64]:
-        reading, given, combined = pairs.reading, pairs.given, self._combined(pairs.reading.lang)
-        if self._model is None or self._model.method is combined:
-            bags = Bags(*reading.texts.bags(pairs.left, pairs.right)) if combined.leanings else None
-            return combined.probabilities(features, bags)
-        wanted = np.column_stack([pairs.left, pairs.right]).ravel().tolist()
-        trees = as_trees([given[at] if given else reading.tree(at) for at in wanted], reading.lang)
-        found = self._model.method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
-        return found if found.shape[1] == len(LABELS) else combined.with_partial(found[:, 1], features)
+        batch, method = pairs.batch, self._paper_method()
+        if method is None:
+            model = self._model(batch.language)
+            bags = lemma_bags(batch.texts, pairs.left, pairs.right) if model.lexical_weights else None
+            return model.probabilities(features, bags)
+        sides = [pairs.given[at] if pairs.given else batch.tree(at) for pair in pairs.positions() for at in pair]
+        trees = as_trees(sides, batch.language)
+        found = method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
+        if found.shape[1] == len(LABELS):
+            return found
+        same, share = found[:, 1], partial_share(self._extractor(batch.language), features)
+        return np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
 
-    def probabilities(self, reading: Reading, left: Any, right: Any) -> NDArray[np.float64]:
+    def _distributions(self, pairs: _Pairs) -> NDArray[np.float64]:
+        kernel = self._extractor(pairs.batch.language).kernel(pairs.batch)
+        return self._probabilities(pairs, kernel.measure(pairs.left, pairs.right).features)
+
+    def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
         """Return a row per pair of positions, and a column for each of LABELS."""
         left, right = (np.ascontiguousarray(positions, dtype=np.intp) for positions in (left, right))
-        if left.shape != right.shape:
-            raise ValueError("left and right must be equally long")
-        pairs = _Pairs(reading, left, right)
-        return self._probabilities(pairs, self._measure(pairs)[0])
+        return self._distributions(_Pairs(batch, left, right))
 
     def _each(self, rows: Sequence[Any], work: Callable[[_Pairs], Sequence[Result]]) -> list[Result | ValueError]:
-        results: list[Any] = [attempt(self._sides, row) for row in rows]
+        results: list[Any] = [attempt(self._checked, row) for row in rows]
         # Texts are kept apart from trees, which take a slower way to the kernels.
-        groups: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
-        for at, sides in enumerate(results):
-            if isinstance(sides, Sides):
-                groups[sides.lang, isinstance(sides.left, str) and isinstance(sides.right, str)].append(at)
-        for (lang, _), places in groups.items():
-            given = [side for at in places for side in results[at][:2]]
-            reading = self.read(given, lang)
-            for text, error in reading.errors.items():
+        groups: defaultdict[tuple[Language, bool], list[int]] = defaultdict(list)
+        for at, pair in enumerate(results):
+            if isinstance(pair, CheckedPair):
+                groups[pair.language, isinstance(pair.left, str) and isinstance(pair.right, str)].append(at)
+        for (language, _), places in groups.items():
+            given = [side for at in places for side in results[at].sides]
+            batch = self.analyze(given, language)
+            for text, error in batch.errors.items():
                 results[places[text // 2]] = error
-            usable = [number for number, at in enumerate(places) if isinstance(results[at], Sides)]
-            left = 2 * np.array(usable, dtype=np.intp)
-            for number, result in zip(
-                usable, work(_Pairs(reading, left, left + 1, given)) if usable else (), strict=True
-            ):
-                results[places[number]] = result
+            usable = [number for number, at in enumerate(places) if isinstance(results[at], CheckedPair)]
+            if usable:
+                left = 2 * np.array(usable, dtype=np.intp)
+                for number, result in zip(usable, work(_Pairs(batch, left, left + 1, given)), strict=True):
+                    results[places[number]] = result
         return results
 
     def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
         """Return each pair's probabilities of LABELS."""
-        return self._each(rows, lambda pairs: self._probabilities(pairs, self._measure(pairs)[0]).tolist())
+        return self._each(rows, lambda pairs: self._distributions(pairs).tolist())
 
     def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
         return self._each(rows, self._verdicts)
@@ -145,38 +150,33 @@ class Judge:
         return self._each(rows, self._comparisons)
 
     def _verdicts(self, pairs: _Pairs) -> list[Verdict]:
-        features, all_changes = self._measure(pairs, with_changes=True)
-        probabilities = self._probabilities(pairs, features)
-        verdicts = []
-        columns = pairs.left.tolist(), pairs.right.tolist(), probabilities[:, 2].tolist(), labels_of(probabilities)
-        for changes, left, right, probability, label in zip(all_changes, *columns, strict=True):
-            (first, firsts), (second, seconds) = pairs.reading.source(left), pairs.reading.source(right)
-            verdicts.append(Verdict(probability, label, shown(changes, label, (first, second), (firsts, seconds))))
-        return verdicts
+        batch = pairs.batch
+        measured = self._extractor(batch.language).kernel(batch).measure(pairs.left, pairs.right, with_changes=True)
+        probabilities = self._probabilities(pairs, measured.features)
+        columns = pairs.positions(), measured.changes, probabilities[:, PARAPHRASE].tolist(), labels_of(probabilities)
+        return [
+            Verdict(probability, label, shown(changes, label, batch.original(left), batch.original(right)))
+            for (left, right), changes, probability, label in zip(*columns, strict=True)
+        ]
 
     def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
-        reading = pairs.reading
-        examiner = self._combined(reading.lang).examiner(reading.texts)
-        places = list(zip(pairs.left.tolist(), pairs.right.tolist(), strict=True))
-        explained = [examiner.explain(*place) for place in places]
-        probabilities = self._probabilities(pairs, np.concatenate([found[0] for found in explained]))
+        batch = pairs.batch
+        explained = self._extractor(batch.language).kernel(batch).explain(pairs.left, pairs.right)
+        probabilities = self._probabilities(pairs, explained.features)
+        columns = pairs.positions(), explained.alignments, probabilities.tolist(), labels_of(probabilities)
         comparisons = []
-        for place, found, row, label in zip(
-            places, explained, probabilities.tolist(), labels_of(probabilities), strict=True
-        ):
-            _, changes, links, vectors, match = found
-            left, right = map(with_vectors, map(reading.tree, place), vectors)
-            texts, offsets = zip(*map(reading.source, place), strict=True)
+        for (left, right), alignment, row, label in zip(*columns, strict=True):
+            first, second = batch.original(left), batch.original(right)
             comparisons.append(
                 Comparison(
-                    texts=texts,
-                    lang=reading.lang,
+                    texts=(first.text, second.text),
+                    lang=batch.language.code,
                     label=label,
                     probabilities=dict(zip(LABELS, row, strict=True)),
-                    match=Match((left, right), *match),
-                    alignment=tuple(links),
-                    differences=shown(changes, label, texts, offsets),
-                    _offsets=offsets,
+                    match=alignment.match(batch.tree(left), batch.tree(right)),
+                    alignment=alignment.links,
+                    differences=shown(alignment.changes, label, first, second),
+                    _offsets=(first.offsets, second.offsets),
                 )
             )
         return comparisons

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cwembed.storage import Arrays, Settings
 
 from ..encoding import Encoder
+from ..languages import Language
 from ..trees import Tree
 
 TreePairs = Sequence[tuple[Tree, Tree]]
@@ -17,8 +18,8 @@ TreePairs = Sequence[tuple[Tree, Tree]]
 class Setup(NamedTuple):
     """The classifier's checked parameters."""
 
-    lang: str
-    encoder: Encoder | None = None  # None for the bundled vectors of `lang`
+    language: Language
+    encoder: Encoder | None = None  # None for the bundled vectors of `language`
     random_state: int = 0
     workers: int = 1
     options: Mapping[str, Any] = {}  # the constructor's other arguments, by name
@@ -39,7 +40,7 @@ class Method(Protocol):
         """
 
     def to_arrays(self) -> tuple[Arrays, Settings]:
-        """Return all that was learned, with the word vectors and the version of the features."""
+        """Return all that was learned, with the word vectors and what identifies the features."""
 
     def restore(self, arrays: Arrays, settings: Settings) -> None:
         """Take what `to_arrays` returned, in place of `fit`. `setup.encoder` is None."""

@@ -1,10 +1,13 @@
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from ..trees.tree import Offsets
-from .batch import ParsedBatch
 
-_Column = tuple[str, ...]
+class TreeColumns(NamedTuple):
+    words: tuple[str, ...]
+    offsets: Offsets
+    tags: tuple[str, ...]
+    relations: tuple[str, ...]
+    lemmas: tuple[str, ...]
 
-def spell(text: str, offsets: NDArray[np.int32]) -> tuple[_Column, Offsets]: ...
-def name_columns(batch: ParsedBatch, start: int, words: _Column) -> tuple[_Column, _Column, _Column]: ...
+def tree_columns(batch: Any, start: int, end: int, text: str, respell: Callable[[str], str] | None) -> TreeColumns: ...

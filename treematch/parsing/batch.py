@@ -10,20 +10,16 @@ from numpy.typing import NDArray
 
 from cwembed.keys import normal_form
 
-from ..trees._binarize import binarize
+from .._base.texts import check_length
+from ..languages import Language
+from ..trees.binarize import binarize_own_heads
 from ..trees.brackets import unescape
 from ..trees.conllu import Notes, Range
-from ..trees.tree import Annotations, Tree, assemble
-from ._columns import name_columns, spell
-from ._tokenizer import split_words
-from ._words import Role, Words
-from .foreign import universal_columns
-from .labels import RELATIONS, SHAPES, UPOS
-from .model import Parser, as_parser, tokenizer
-
-__all__ = ["MAX_CHARACTERS", "RELATIONS", "SHAPES", "UPOS", "ParsedBatch", "batch_from_trees", "parse_batch"]
-
-MAX_CHARACTERS = 100_000
+from ..trees.tree import Annotations, Tree, annotations_of, assemble
+from ._columns import tree_columns
+from .model import Parser, as_parser
+from .spacy_adapter import universal_columns
+from .tokens import Role, Words
 
 _SPLIT_TOKEN = re.compile(b"%c*(?:%c|%c%c)" % (Role.PREFIX, Role.STEM, Role.STEM_BEFORE_SUFFIX, Role.SUFFIX))
 
@@ -34,6 +30,7 @@ class ParsedBatch:
 
     texts: Sequence[str]  # for words that came without a text, they are joined by spaces
     starts: NDArray[np.int32]
+    sentence_starts: NDArray[np.int32]  # the same for the sentences of all texts
     offsets: NDArray[np.int32]  # start and end in the text
     heads: NDArray[np.int32]  # from 1 within the text; 0 for its one root
     tags: NDArray[np.uint8]  # into UPOS
@@ -43,7 +40,6 @@ class ParsedBatch:
     lemma_ids: NDArray[np.int32]
     keys: list[str]  # distinct normal forms
     _roles: NDArray[np.uint8]
-    _sentence_starts: NDArray[np.int32]
     _has_text: Sequence[bool] | None  # if the caller split the words: whether each text is the caller's too
 
     def __len__(self) -> int:
@@ -53,28 +49,28 @@ class ParsedBatch:
         """Return a text's Tree, with this batch's columns."""
         if not 0 <= text < len(self):
             raise IndexError(f"there is no text {text} in a batch of {len(self)}")
-        span = slice(self.starts.item(text), self.starts.item(text + 1))
-        if span.start == span.stop:
+        start, end = self.starts.item(text), self.starts.item(text + 1)
+        if start == end:
             raise ValueError("the text is blank")
-        source = self.texts[text]
-        words, offsets = spell(source, self.offsets[span])
+        source, heads = self.texts[text], self.heads[start:end]
+        may_have_escapes = self._has_text is None and ("B-" in source or "b-" in source)
+        columns = tree_columns(self, start, end, source, _unescaped if may_have_escapes else None)
         has_text = self._has_text is None or self._has_text[text]
-        if self._has_text is None and ("B-" in source or "b-" in source):
-            words = tuple(unescape(word.upper()) if _is_escape(word) else word for word in words)
-        heads = self.heads[span]
         annotations = Annotations(
             tuple(heads.tolist()),
-            *name_columns(self, span.start, words),
-            offsets if has_text else None,
+            columns.tags,
+            columns.relations,
+            columns.lemmas,
+            columns.offsets if has_text else None,
             source if has_text else None,
             None,
-            Notes(ranges=_ranges(self._roles[span].tobytes(), words)),
+            Notes(ranges=_ranges(self._roles[start:end].tobytes(), columns.words)),
         )
-        return assemble(binarize(heads)[0], words, annotations)
+        return assemble(binarize_own_heads(heads), columns.words, annotations)
 
 
-def _is_escape(word: str) -> bool:
-    return len(word) == 5 and word[0] == "-"
+def _unescaped(word: str) -> str:
+    return unescape(word.upper()) if len(word) == 5 and word[0] == "-" else word
 
 
 def _ranges(roles: bytes, words: Sequence[str]) -> tuple[Range, ...]:
@@ -84,11 +80,6 @@ def _ranges(roles: bytes, words: Sequence[str]) -> tuple[Range, ...]:
             for found in _SPLIT_TOKEN.finditer(roles)
         ]
     )
-
-
-def check_length(length: int) -> None:
-    if length > MAX_CHARACTERS:
-        raise ValueError(f"the text has {length:,} characters, over the limit of {MAX_CHARACTERS:,}; split it")
 
 
 def _number(keys: list[str], strings: Sequence[str]) -> list[int]:
@@ -108,20 +99,33 @@ def _flatten(
 ) -> ParsedBatch:
     parser._annotate(words)
     starts = words.starts()
-    keys, (key_ids, lemma_ids) = parser._lemmatizer.lemmatize(words)
+    keys, key_ids, lemma_ids = parser._lemmatizer.lemmatize(words)
     if len(rare := np.flatnonzero(key_ids < 0)):  # accents, emoji and other scripts
         owners = np.searchsorted(starts, rare, side="right") - 1
         spelled = [texts[owner][start:end] for owner, (start, end) in zip(owners, offsets[rare], strict=True)]
         key_ids[rare] = _number(keys, [normal_form(word) for word in spelled])
         lemma_ids[rare] = np.where(lemma_ids[rare] < 0, key_ids[rare], lemma_ids[rare])
-    shapes, roles, tags, _, relations = words.columns()
-    columns = words.heads(), tags, relations, shapes, key_ids, lemma_ids
-    return ParsedBatch(texts, starts, offsets, *columns, keys, roles, words.sentences(), has_text)
+    columns = words.columns()
+    return ParsedBatch(
+        texts=texts,
+        starts=starts,
+        sentence_starts=words.sentences(),
+        offsets=offsets,
+        heads=words.heads(),
+        tags=columns.tags,
+        relations=columns.relations,
+        shapes=columns.shapes,
+        key_ids=key_ids,
+        lemma_ids=lemma_ids,
+        keys=keys,
+        _roles=columns.roles,
+        _has_text=has_text,
+    )
 
 
-def parse_batch(texts: Sequence[str], lang: str | Parser) -> ParsedBatch:
+def parse_batch(texts: Sequence[str], choice: Language | Parser) -> ParsedBatch:
     """Parse texts with a language's bundled parser, or with a given one. A blank text has no words."""
-    texts, parser = list(texts), as_parser(lang)
+    texts, parser = list(texts), as_parser(choice)
     check_length(max(map(len, texts), default=0))
     words = parser._split(texts)
     return _flatten(parser, words, texts, words.offsets())
@@ -133,12 +137,12 @@ def _joined(words: Sequence[str]) -> tuple[str, Sequence[tuple[int, int]]]:
 
 
 def _has_text(given: Sequence[str] | Tree) -> TypeGuard[Tree]:
-    return isinstance(given, Tree) and given._annotations.text is not None
+    return isinstance(given, Tree) and annotations_of(given).text is not None
 
 
 def _text_and_offsets(given: Sequence[str] | Tree) -> tuple[str, Sequence[tuple[int, int]]]:
     if _has_text(given):
-        return given._annotations.text or "", given.offsets or ()
+        return annotations_of(given).text or "", given.offsets or ()
     return _joined(_words_of(given))
 
 
@@ -150,19 +154,20 @@ def _words_of(given: Sequence[str] | Tree) -> Sequence[str]:
     return given.words
 
 
-def batch_from_words(lists: Sequence[Sequence[str] | Tree], lang: str | Parser) -> ParsedBatch:
+def batch_from_words(lists: Sequence[Sequence[str] | Tree], choice: Language | Parser) -> ParsedBatch:
     """Parse lists of words, or the words of trees, one for one."""
     located = [_text_and_offsets(given) for given in lists]
     texts = [text for text, _ in located]
     check_length(max(map(len, texts), default=0))
     offsets = np.array([span for _, spans in located for span in spans], dtype=np.int32).reshape(-1, 2)
-    words = split_words(map(_words_of, lists), tokenizer().openers)
-    return _flatten(as_parser(lang), words, texts, offsets, [_has_text(given) for given in lists])
+    parser = as_parser(choice)
+    words = parser._tokenizer.take_words(map(_words_of, lists), find_sentences=True)
+    return _flatten(parser, words, texts, offsets, [_has_text(given) for given in lists])
 
 
-def batch_from_trees(trees: Sequence[Tree], lang: str | Parser) -> ParsedBatch:
+def batch_from_trees(trees: Sequence[Tree], choice: Language | Parser) -> ParsedBatch:
     """Flatten trees from any parser, in UD's terms. What they lack comes from ours, word for word."""
-    batch = batch_from_words(list(trees), lang)
+    batch = batch_from_words(list(trees), choice)
     places: list[int] = []
     lemmas: list[str] = []
     for tree, start, end in zip(trees, batch.starts.tolist(), batch.starts[1:].tolist(), strict=False):

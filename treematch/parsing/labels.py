@@ -1,4 +1,4 @@
-"""The tags, relations and word shapes that parses use, in both languages."""
+"""The tags, relations and word shapes that parses use, in every language."""
 
 
 def _names(text: str) -> tuple[str, ...]:

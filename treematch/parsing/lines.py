@@ -5,20 +5,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..models.language import has_hebrew
+from .._base.texts import check_length
+from ..languages import Language, likeliest_language
 from ..trees import Tree, conllu
-from .batch import check_length
+from ..trees.tree import annotations_of
 from .model import Parser, as_parser
 
 
-def spaced_words(lang: str | Parser | None, texts: Sequence[str]) -> list[str | ValueError]:
+def spaced_words(chosen: Language | Parser | None, texts: Sequence[str]) -> list[str | ValueError]:
     """Return each text's words, joined by spaces. Any script will do."""
     lines: list[str | ValueError] = list(texts)
-    groups: defaultdict[str | Parser, list[int]] = defaultdict(list)
+    groups: defaultdict[Language | Parser, list[int]] = defaultdict(list)
     for at, text in enumerate(texts):
         try:
             check_length(len(text))
-            groups[lang or ("he" if has_hebrew(text) else "en")].append(at)
+            groups[chosen or likeliest_language([text])].append(at)
         except ValueError as error:
             lines[at] = error
     for choice, places in groups.items():
@@ -31,12 +32,12 @@ def spaced_words(lang: str | Parser | None, texts: Sequence[str]) -> list[str | 
 
 def conllu_sentence(tree: Tree, identifier: int) -> str:
     """Return a parsed text as the UD validator wants it: in NFC, with its text and its spacing."""
-    words, offsets, source = tree.words or (), tree.offsets or (), tree._annotations.text or ""
+    words, offsets, source = tree.words or (), tree.offsets or (), annotations_of(tree).text or ""
     gaps = (source[end:start] for (_, end), (start, _) in pairwise(offsets))
     spaced = [*(any(char.isspace() or char < " " for char in gap) for gap in gaps), True]
     text = "".join(word + " " * space for word, space in zip(words, spaced, strict=True))
     misc = [conllu.EMPTY if space else "SpaceAfter=No" for space in spaced]
-    ranges = tuple(token._replace(misc=misc[token.last - 1]) for token in tree._annotations.notes.ranges)
+    ranges = tuple(token._replace(misc=misc[token.last - 1]) for token in annotations_of(tree).notes.ranges)
     for token in ranges:
         misc[token.first - 1 : token.last] = conllu.EMPTY * (token.last - token.first + 1)
     notes = conllu.Notes((f"# sent_id = {identifier}", f"# text = {text.rstrip()}"), ranges, misc=tuple(misc))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..languages import language_of
 from .drawing import COLOURS, draw
 from .pages import render
 from .phrases import View, pieces, with_whole_phrases
@@ -34,7 +35,10 @@ def text(view: View, colour: bool = False) -> str:
         parts.append(text_table(("difference", "A", "B"), rows))
     rows = [(pair["left_text"], pair["right_text"], f"{pair['distance']:.2f}") for pair in view["pairs"]]
     left, right = _unpaired(view)
-    rows += [(left, "", "unpaired")] * bool(left) + [("", right, "unpaired")] * bool(right)
+    if left:
+        rows.append((left, "", "unpaired"))
+    if right:
+        rows.append(("", right, "unpaired"))
     return "\n\n".join([*parts, text_table(("A", "B", "distance"), rows)])
 
 
@@ -43,7 +47,7 @@ def figure(view: View) -> dict[str, Any]:
     view = with_whole_phrases(view)
     return {
         **view,
-        "direction": "rtl" if view["lang"] == "he" else "ltr",
+        "direction": language_of(view["lang"]).direction,
         "pieces": [pieces(view, 0), pieces(view, 1)],
         "drawing": draw(view),
         "colours": COLOURS,

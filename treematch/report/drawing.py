@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from ..languages import language_of
 from .phrases import SIDES, View, differing
 
 COLOURS = 8  # as many as comparison.css defines
@@ -16,6 +17,7 @@ _LEVEL_HEIGHT = 17
 _TALLEST_TREE = 150
 _LINK_HEIGHT = 84
 _BADGE_RADIUS = 8
+_NARROW_MARKS = ".,:;!'|"
 
 
 class Word(NamedTuple):
@@ -55,13 +57,13 @@ class Drawing(NamedTuple):
     badges: list[Badge]
 
 
-def _letter_width(letter: str) -> float:
+def _letter_width(letter: str, narrow: str) -> float:
     """Estimate generously, since the reader's font is unknown."""
     if unicodedata.combining(letter):
         return 0
     if unicodedata.east_asian_width(letter) in "WF":
         return 17
-    if letter in "ijlI.,:;!'|ויןנ":
+    if letter in narrow:
         return 5
     return 13.5 if letter in "mwMW@%" else 11 if letter.isupper() else 8.7
 
@@ -83,7 +85,9 @@ class _Side:
         self.parents: Sequence[int] = view["trees"][side]["parents"]
         self.owners = _owners(self.parents, [pair[SIDES[side]] for pair in view["pairs"]])
         self.differing = differing(view, side)
-        self.widths = [max(sum(map(_letter_width, word)), 8) + _WORD_PADDING for word in self.words]
+        narrow = _NARROW_MARKS + "".join(script.narrow_letters for script in language_of(view["lang"]).scripts)
+        widths = (sum(_letter_width(letter, narrow) for letter in word) for word in self.words)
+        self.widths = [max(width, 8) + _WORD_PADDING for width in widths]
         self.width = sum(self.widths)
         self.levels = [0] * len(self.parents)
         for node, parent in enumerate(self.parents):
@@ -123,7 +127,7 @@ def draw(view: View) -> Drawing:
     drawing = Drawing(width, links_bottom + _WORD_HEIGHT + lower.height + _MARGIN, [], [], [], [])
     badges: list[dict[int, Badge]] = []
     for side, inner, direction in ((upper, links_top, -1), (lower, links_bottom, 1)):
-        xs = side.centres(width, mirrored=view["lang"] == "he")
+        xs = side.centres(width, mirrored=language_of(view["lang"]).direction == "rtl")
         outer = inner + direction * _WORD_HEIGHT
         middle = (inner + outer) / 2
         boxes = list(side.boxes(xs, min(inner, outer)))

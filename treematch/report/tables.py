@@ -3,13 +3,14 @@
 import html
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 
 Row = Sequence[str]
 
 _WIDEST_CELL = 44
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff]")
+_RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's bidirectional classes
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
@@ -20,7 +21,7 @@ def printable(text: str) -> str:
 
 def isolated(text: str) -> str:
     """Keep right-to-left text from changing places with what is printed beside it."""
-    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+    return text if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)) else f"\u2068{text}\u2069"
 
 
 def text_table(header: Row, rows: Sequence[Row]) -> str:

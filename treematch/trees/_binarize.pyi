@@ -1,4 +1,10 @@
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-def binarize(heads: NDArray[np.int32]) -> tuple[NDArray[np.int32], int]: ...
+class Binarized(NamedTuple):
+    parents: NDArray[np.int32]
+    word_in_cycle: int
+
+def binarize(heads: NDArray[np.int32]) -> Binarized: ...

@@ -1,6 +1,10 @@
 """Dependency heads to a binary tree over consecutive words, in linear time."""
 
+from collections import namedtuple
+
 import numpy as np
+
+Binarized = namedtuple("Binarized", "parents word_in_cycle")
 
 
 cdef int32_t join(int32_t* parts, int32_t count, int32_t* parents, int32_t* made) noexcept nogil:
@@ -93,4 +97,4 @@ def binarize(const int32_t[::1] heads):
     cdef vector[int32_t] memory
     parents = np.empty(2 * heads.shape[0] - 1, dtype=np.int32)
     cdef int32_t[::1] view = parents
-    return parents, binarize_heads(&heads[0], heads.shape[0], memory, &view[0])
+    return Binarized(parents, binarize_heads(&heads[0], heads.shape[0], memory, &view[0]))

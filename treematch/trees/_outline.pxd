@@ -32,3 +32,7 @@ cdef class Packed:
     cdef Encoded tree
     cdef vector[int32_t] memory
     cdef object vectors
+
+
+cdef inline Packed packed_of(tree):
+    return <Packed?>tree._packed

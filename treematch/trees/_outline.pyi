@@ -1,7 +1,11 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+class Spans(NamedTuple):
+    leaves: NDArray[np.int32]
+    bounds: NDArray[np.int32]
 
 class Packed:
     def __init__(self, parents: NDArray[np.int32], vectors: NDArray[Any] | None) -> None: ...
@@ -12,4 +16,4 @@ class Packed:
     @property
     def largest(self) -> float: ...
     def children_first(self) -> NDArray[np.int32]: ...
-    def spans(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]: ...
+    def spans(self) -> Spans: ...

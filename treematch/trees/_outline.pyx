@@ -4,7 +4,11 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBu
 from libc.math cimport fabs
 from libc.string cimport memcpy
 
+from collections import namedtuple
+
 import numpy as np
+
+Spans = namedtuple("Spans", "leaves bounds")
 
 
 cdef double largest_magnitude(const void* numbers, Py_ssize_t count, bint is_double) noexcept nogil:
@@ -159,4 +163,4 @@ cdef class Packed:
             for at in range(outline.member_start[phrase], outline.member_start[phrase + 1]):
                 span_view[outline.members[at], 0] = outline.first[phrase]
                 span_view[outline.members[at], 1] = outline.first[phrase] + outline.width[phrase]
-        return leaves, spans
+        return Spans(leaves, spans)

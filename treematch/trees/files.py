@@ -5,7 +5,7 @@ from itertools import chain
 
 from cwembed.storage import PathLike
 
-from .._files import display_name, numbered_lines
+from .._base.files import display_name, numbered_lines
 from . import brackets, conllu
 from .binarize import HeadError
 from .tree import Tree, from_phrases, from_sentence

@@ -247,6 +247,15 @@ def assemble(
     return tree
 
 
+def annotations_of(tree: Tree) -> Annotations:
+    return tree._annotations
+
+
+def packed(tree: Tree) -> Packed:
+    """Return the tree as kernels take it."""
+    return tree._packed
+
+
 def with_vectors(tree: Tree, vectors: NDArray[Any]) -> Tree:
     """Return `tree` with the finite, C-ordered `vectors` that an encoder made for it."""
     return assemble(tree._parents, tree._words, tree._annotations, vectors)
@@ -272,7 +281,7 @@ def from_phrases(phrases: brackets.Phrases, binarize: bool) -> Tree:
 
 def leaf_nodes(tree: Tree) -> NDArray[np.int32]:
     """Return the node number of each leaf position."""
-    return np.sort(tree._packed.spans()[0])
+    return np.sort(tree._packed.spans().leaves)
 
 
 def leaf_spans(tree: Tree) -> tuple[list[int], list[list[int]]]:

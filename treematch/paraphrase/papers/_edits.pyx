@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from treematch._parallel import abandoned
+from treematch._base.parallel import abandoned
 
 
 def sequence_distance(const double[:, ::1] substitutions not None):

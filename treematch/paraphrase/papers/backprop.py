@@ -21,7 +21,7 @@ def _features(pairs: TreePairs, workers: int = 1) -> NDArray[np.float64]:
 
 class Backprop:
     def __init__(self, setup: Setup) -> None:
-        if setup.lang != "en":
+        if setup.language.code != "en":
             raise ValueError("the backprop method is for English only, since it rests on the English WordNet")
         if setup.encoder is not None:
             raise ValueError("the backprop method uses no word vectors, so it takes no encoder")

@@ -13,17 +13,14 @@ from numpy.typing import NDArray
 
 from cwembed.keys import normal_form
 
-from ..._parallel import abandoned
+from ..._base.parallel import abandoned
 from ...parsing import parse
+from ...parsing.labels import UPOS
 from ...trees import Tree
 from . import _edits
 from .wordnet import WordNet, similarity
 
-TAGS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
-WIDTH = 25 + 3 * len(TAGS)
+WIDTH = 25 + 3 * len(UPOS)
 _SKIPS = 4
 _LONGEST_NGRAM = 4
 _NEGATIONS = frozenset(
@@ -41,7 +38,7 @@ class Sentence(NamedTuple):
 def as_sentence(tree: Tree) -> Sentence:
     """Read a tree's dependency parse. One without heads, lemmas or universal tags is parsed anew."""
     words = tree.words or ()
-    if not (tree.heads and tree.lemmas and tree.tags and set(tree.tags) <= set(TAGS)):
+    if not (tree.heads and tree.lemmas and tree.tags and set(tree.tags) <= set(UPOS)):
         tree = parse(["_".join(word.split()) for word in words], "en")
     folded = ([normal_form(word) for word in column or ()] for column in (words, tree.lemmas))
     return Sentence(next(folded), next(folded), tree.tags or (), tree.heads or ())
@@ -136,7 +133,7 @@ def position_independent_errors(first: Sentence, second: Sentence) -> list[float
     by_tag = matched, left + right, (left - right) + (right - left)
     sizes = len(first.words), len(second.words)
     rates = _both_ways(max(left.total(), right.total()), sizes)
-    return rates + [counts[tag] / sum(sizes) for counts in by_tag for tag in TAGS]
+    return rates + [counts[tag] / sum(sizes) for counts in by_tag for tag in UPOS]
 
 
 def negations(first: Sentence, second: Sentence, wordnet: WordNet) -> list[float]:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cwembed.storage import Arrays, Settings
+from cwembed.storage import Arrays, Settings, TooNewError
 
-from ..._parallel import chunked, ordered_map
+from ..._base.parallel import chunked, ordered_map
 from ...encoding import RecursiveAutoencoder
 from ...trees import Tree
 from ..method import Setup, TreePairs
@@ -26,7 +26,7 @@ def fitted_autoencoder(setup: Setup, pairs: TreePairs, *, unfolding: bool) -> Re
     if isinstance(setup.encoder, RecursiveAutoencoder):
         return setup.encoder
     autoencoder = RecursiveAutoencoder(
-        setup.encoder, unfolding=unfolding, lang=setup.lang, random_state=setup.random_state
+        setup.encoder, unfolding=unfolding, lang=setup.language.code, random_state=setup.random_state
     )
     return autoencoder.fit(tree for pair in pairs for tree in pair)
 
@@ -41,8 +41,8 @@ def standardized(features: NDArray[np.float64], learned: Arrays) -> NDArray[np.f
 
 
 def check_features(settings: Settings, version: int) -> None:
-    if settings["features"] != version:
-        raise ValueError(f"its features have version {settings['features']}, not {version}; upgrade treematch")
+    if settings["features"] > version:
+        raise TooNewError(f"its features have version {settings['features']}")
 
 
 def checked_arrays(arrays: Arrays, shapes: dict[str, tuple[int, ...]]) -> Arrays:

@@ -1,0 +1,2 @@
+cdef extern from "treematch/_base/release.h" nogil:
+    void release(...)

@@ -1,0 +1,24 @@
+from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
+
+from treematch.alignment._differences cimport Differences
+from treematch.alignment._likeness cimport Likeness
+from treematch.alignment._matches cimport TreeMatcher
+from treematch.analysis cimport AnalyzedTexts
+
+
+cdef class Aligner:
+    cdef AnalyzedTexts texts
+    cdef Likeness likeness
+    cdef TreeMatcher matcher
+    cdef Differences differences
+    cdef bint mirrored              # side 0 of the three above is the caller's right text
+    cdef vector[int32_t] _noted     # per pair: how many changes; per change: kind, sure, two counted lists of words
+
+    # For a pair, call `start`, then `matcher.match_plain` if it is needed, then `align` if that is.
+    cdef int start(self, size_t left, size_t right) except -1 nogil
+    cdef int align(self) except -1 nogil
+    # The changes of many pairs can be noted without the GIL, and then taken at once.
+    cdef int note_changes(self) except -1 nogil
+    cdef list take_changes(self)
+    cdef object result(self)

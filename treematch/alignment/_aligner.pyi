@@ -1,0 +1,8 @@
+from ..analysis import AnalyzedTexts
+from .records import WordMatcher
+from .settings import AlignmentSettings
+
+class Aligner:
+    def __init__(
+        self, texts: AnalyzedTexts, settings: AlignmentSettings, word_matcher: WordMatcher | None = None
+    ) -> None: ...

@@ -1,0 +1,105 @@
+"""Takes a pair of texts through likeness, the matches and the differences, without the GIL."""
+
+cimport cython
+
+from treematch.alignment._differences cimport ADDED, REMOVED
+from treematch.alignment._links cimport word_links
+from treematch.analysis cimport Text
+from treematch.matching cimport NodePair
+
+from .records import KINDS, Alignment, Change
+
+
+cdef tuple take_positions(const int32_t** cursor):
+    cdef const int32_t* counted = cursor[0]
+    cdef int32_t at
+    cursor[0] += 1 + counted[0]
+    return tuple([counted[1 + at] for at in range(counted[0])])
+
+
+@cython.final
+cdef class Aligner:
+    """For one thread. Sides are put in a canonical order, so a pair and its mirror image agree."""
+
+    def __cinit__(self, AnalyzedTexts texts not None, settings, word_matcher=None):
+        thresholds = settings.thresholds._asdict()
+        self.texts = texts
+        self.likeness = Likeness(texts.lexicon, texts.dim, settings.sameness._asdict())
+        self.matcher = TreeMatcher(self.likeness, settings.blend._asdict(), thresholds, word_matcher)
+        self.differences = Differences(self.matcher, thresholds)
+
+    cdef int start(self, size_t left, size_t right) except -1 nogil:
+        cdef const Text* one = &self.texts.texts.at(left)
+        cdef const Text* other = &self.texts.texts.at(right)
+        if not (one.size and other.size):
+            with gil:
+                raise ValueError(f"text {right if one.size else left} could not be read")
+        self.mirrored = one.hash > other.hash
+        if self.mirrored:
+            one, other = other, one
+        self.likeness.fill(one, other)
+        return self.matcher.build_trees()
+
+    cdef int align(self) except -1 nogil:
+        self.matcher.match_roles()
+        return self.differences.run()
+
+    cdef int note_changes(self) except -1 nogil:
+        cdef int32_t change, side, at, kind
+        cdef size_t count_at
+        self._noted.push_back(self.differences.changes.size())
+        for change in range(<int32_t>self.differences.changes.size()):
+            kind = self.differences.changes[change].kind
+            if self.mirrored and kind in (ADDED, REMOVED):
+                kind = REMOVED if kind == ADDED else ADDED
+            self._noted.push_back(kind)
+            self._noted.push_back(self.differences.changes[change].sure != 0)
+            for side in range(2):
+                count_at = self._noted.size()
+                self._noted.push_back(0)
+                for at in range(self.likeness.texts[side ^ self.mirrored].size):
+                    if self.differences.owners[side ^ self.mirrored][at] == change:
+                        self._noted.push_back(at)
+                        self._noted[count_at] += 1
+        return 0
+
+    cdef list take_changes(self):
+        """Return a list of Changes for each pair that was noted."""
+        cdef const int32_t* cursor = self._noted.data()
+        cdef const int32_t* end = cursor + self._noted.size()
+        cdef int32_t count
+        pairs = []
+        while cursor < end:
+            changes, count = [], cursor[0]
+            cursor += 1
+            for _ in range(count):
+                kind, sure = KINDS[cursor[0]], cursor[1] != 0
+                cursor += 2
+                left = take_positions(&cursor)
+                right = take_positions(&cursor)
+                changes.append(Change(kind, sure, left, right))
+            pairs.append(changes)
+        self._noted.clear()
+        return pairs
+
+    cdef object result(self):
+        """Return the Alignment of the pair that was aligned last."""
+        cdef vector[NodePair] pairs = self.matcher.pairs
+        cdef size_t at
+        links = word_links(self.differences)
+        if self.mirrored:
+            links = {(right, left) for left, right in links}
+            for at in range(pairs.size()):
+                pairs[at].left, pairs[at].right = pairs[at].right, pairs[at].left
+        self.note_changes()
+        (changes,) = self.take_changes()
+        return Alignment(
+            changes=changes,
+            links=tuple(sorted(links)),
+            left_vectors=self.matcher.node_vectors(self.mirrored),
+            right_vectors=self.matcher.node_vectors(not self.mirrored),
+            score=self.matcher.result.score,
+            lower_bound=self.matcher.result.lower_bound,
+            iterations=self.matcher.result.iterations,
+            packed_pairs=(<const char*>pairs.data())[: pairs.size() * sizeof(NodePair)] if pairs.size() else b"",
+        )

@@ -1,0 +1,26 @@
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libcpp.vector cimport vector
+
+from treematch.analysis._lexicon cimport Entries
+from treematch.analysis._words cimport Text
+
+# See analyzer.Weighting.
+cdef struct Weighting:
+    double least_importance, most_importance, rare
+    double number, content, content_by_rarity, reporting, negator_or_pronoun, function_word
+    int32_t longest_lead_in
+
+
+# A language's spelling and grammar, and a model's weighting.
+cdef class Rules:
+    cdef vector[uint8_t] traits       # by letter, as far as the last that has any
+    cdef vector[uint32_t] ordinary    # likewise
+    cdef bint agent_marker_shows_passive
+    cdef vector[uint64_t] negations_or_prepositions
+    cdef Weighting weighting
+
+    cdef bint may_be_preposition(self, uint64_t form) noexcept nogil
+
+
+# Fills in what each word means and does, from its keys, tag, head and arc.
+cdef void analyze_text(Text* text, Entries lexicon, Rules rules) noexcept nogil

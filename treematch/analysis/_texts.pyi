@@ -1,0 +1,36 @@
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..parsing.batch import ParsedBatch
+from ._grammar import Rules
+from ._lexicon import Entries
+
+class AnalyzedWord(NamedTuple):
+    word_class: int
+    flags: int
+    concept: int
+    value: float
+    weight: float
+    slots: tuple[tuple[int, int], tuple[int, int]]
+    phrase: int
+    cluster: int
+    marker: int
+    target: int
+
+class AnalyzedTexts:
+    def __len__(self) -> int: ...
+    def vectors(self) -> NDArray[np.float32]: ...
+    def words(self, text: int) -> list[AnalyzedWord]: ...
+
+def join(parts: list[AnalyzedTexts]) -> AnalyzedTexts: ...
+def analyze(
+    batch: ParsedBatch,
+    vectors: Any,
+    lexicon: Entries,
+    rules: Rules,
+    digit_value: Callable[[str], float],
+    most_words: int,
+) -> AnalyzedTexts: ...

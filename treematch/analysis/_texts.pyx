@@ -1,0 +1,191 @@
+"""Parsed texts with their words' vectors and analyses, ready to be compared many times."""
+
+cimport cython
+from libc.math cimport NAN, sqrt
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from treematch._base.products cimport add_scaled, dot, make_unit
+from treematch.analysis._grammar cimport Rules, analyze_text
+from treematch.analysis._lexicon cimport hash_of, mixed
+from treematch.analysis._words cimport ABJAD_LETTER, OPTIONAL_LETTER, is_mark
+
+from collections import namedtuple
+
+import numpy as np
+
+# The fields of `Word` that the analysis fills in, with each slot as (role, governor).
+AnalyzedWord = namedtuple("AnalyzedWord", "word_class flags concept value weight slots phrase cluster marker target")
+
+cdef enum:
+    MOST_PIECES = 6
+
+
+cdef inline bint has_early_digit(const Key* key) noexcept nogil:
+    """A sign or a point may come first."""
+    cdef int32_t at
+    for at in range(min(key.size, 2)):
+        if ord("0") <= key.letters[at] <= ord("9"):
+            return True
+    return False
+
+
+cdef void hash_tails(Text* text, const int32_t* offsets) noexcept nogil:
+    """Let written words be found equal even where the segmenter cut them differently."""
+    cdef Word* word
+    cdef int32_t at, letter
+    for at in range(text.size - 1, -1, -1):
+        word = &text.words[at]
+        word.pieces = 1
+        if at + 1 < text.size and offsets[2 * at + 1] == offsets[2 * at + 2] and word[1].pieces < MOST_PIECES:
+            if word.form.is_abjad and word[1].form.is_abjad:
+                word.tail, word.pieces = word[1].tail, word[1].pieces + 1
+        for letter in range(word.form.size - 1, -1, -1):
+            word.tail = mixed(word.tail, word.form.letters[letter])
+
+
+cdef void find_minus_signs(Text* text, const int32_t* offsets) noexcept nogil:
+    """A dash is a sign where it touches the word after it and not the one before."""
+    cdef int32_t at
+    for at in range(text.size - 1):
+        if is_mark(&text.words[at], "-") and offsets[2 * at + 1] == offsets[2 * at + 2]:
+            text.words[at + 1].has_minus = at == 0 or offsets[2 * at - 1] < offsets[2 * at]
+
+
+cdef void text_vector(const Text* text, Py_ssize_t dim, float* out) noexcept nogil:
+    cdef const Key* key
+    cdef int32_t at
+    memset(out, 0, dim * sizeof(float))
+    for at in range(text.size):
+        key = text.words[at].form
+        add_scaled(out, key.vector, key.scale * key.rarity * key.importance, dim)
+    make_unit(out, dim)
+
+
+@cython.final
+cdef class AnalyzedTexts:
+    def __len__(self):
+        return self.texts.size()
+
+    def vectors(self):
+        """Return a unit vector per text."""
+        result = np.empty((self.texts.size(), self.dim), dtype=np.float32)
+        cdef float[:, ::1] out = result
+        cdef size_t at
+        with nogil:
+            for at in range(self.texts.size()):
+                text_vector(&self.texts[at], self.dim, &out[at, 0])
+        return result
+
+    def words(self, size_t text):
+        cdef const Text* found = &self.texts.at(text)
+        cdef const Word* word
+        records = []
+        for at in range(found.size):
+            word = &found.words[at]
+            slots = (word.slots[0].role, word.slots[0].governor), (word.slots[1].role, word.slots[1].governor)
+            records.append(AnalyzedWord(
+                word.word_class, word.flags, word.concept, word.value, word.weight, slots, word.phrase, word.cluster,
+                word.marker, word.target,
+            ))
+        return records
+
+
+def join(list parts):
+    cdef AnalyzedTexts whole = AnalyzedTexts(), part
+    for part in parts:
+        whole.texts.insert(whole.texts.end(), part.texts.begin(), part.texts.end())
+        whole.dim, whole.lexicon = part.dim, part.lexicon
+    whole._borrowed = parts
+    return whole
+
+
+cdef int spell_keys(AnalyzedTexts texts, list spellings, Rules rules, digit_value) except -1:
+    """Make a Key of each normal form, with all that its letters tell."""
+    cdef Py_ssize_t at, total = 1
+    cdef Key* key
+    cdef str spelling
+    cdef Py_UCS4 letter
+    cdef uint32_t code
+    cdef uint8_t traits
+    for spelling in spellings:
+        total += len(spelling)
+    texts._keys.resize(len(spellings))
+    texts._letters.resize(total)
+    texts._ordinary.resize(total)
+    texts._traits.resize(total)
+    total = 0
+    for at, spelling in enumerate(spellings):
+        key = &texts._keys[at]
+        key.letters, key.ordinary, key.traits = &texts._letters[total], &texts._ordinary[total], &texts._traits[total]
+        for letter in spelling:
+            code = letter
+            traits = rules.traits[code] if code < rules.traits.size() else 0
+            texts._letters[total], texts._traits[total] = code, traits
+            texts._ordinary[total] = rules.ordinary[code] if code < rules.ordinary.size() else code
+            if key.size == 0 or not traits & OPTIONAL_LETTER:
+                key.skeleton = mixed(key.skeleton, code)
+            key.size += 1
+            total += 1
+        key.is_abjad = key.size > 0 and key.traits[0] & ABJAD_LETTER != 0
+        key.hash = hash_of(spelling)
+        key.entry = texts.lexicon.ids.get(spelling, -1)
+        key.value = digit_value(spelling) if has_early_digit(key) else NAN
+    return 0
+
+
+cdef int attach_vectors(AnalyzedTexts texts, vectors, Rules rules) except -1:
+    cdef const Py_ssize_t[::1] rows = vectors.rows
+    cdef const float[:, ::1] known = vectors.known, unknown = vectors.unknown
+    cdef const float[::1] rarities = vectors.rarities
+    cdef float length, typical_length = vectors.typical_length
+    cdef Py_ssize_t at, unknowns = 0
+    cdef Key* key
+    texts.dim = known.shape[1]
+    with nogil:
+        for at in range(rows.shape[0]):
+            key = &texts._keys[at]
+            key.known = rows[at] >= 0
+            key.vector = &known[rows[at], 0] if key.known else &unknown[unknowns, 0]
+            length = sqrt(dot(key.vector, key.vector, texts.dim))
+            key.scale = 1 / length if length > 1e-18 else 0
+            if key.known:
+                key.importance = min(
+                    rules.weighting.most_importance, max(rules.weighting.least_importance, length / typical_length)
+                )
+                key.rarity = rarities[rows[at]]
+            else:
+                key.importance = key.rarity = 1
+                unknowns += 1
+    return 0
+
+
+def analyze(batch, vectors, Entries lexicon not None, Rules rules not None, digit_value, int32_t most_words):
+    """`vectors` are the `analyzer.KeyVectors` of the batch's keys."""
+    cdef const int32_t[::1] starts = batch.starts, heads = batch.heads
+    cdef const int32_t[::1] key_ids = batch.key_ids, lemma_ids = batch.lemma_ids
+    cdef const uint8_t[::1] tags = batch.tags, arcs = batch.relations, shapes = batch.shapes
+    cdef const int32_t[:, ::1] offsets = batch.offsets
+    cdef AnalyzedTexts result = AnalyzedTexts()
+    cdef Py_ssize_t at, text
+    cdef Word* word
+    result.lexicon = lexicon
+    result._borrowed = vectors, heads
+    result._words.resize(heads.shape[0])
+    result.texts.resize(starts.shape[0] - 1)
+    spell_keys(result, batch.keys, rules, digit_value)
+    attach_vectors(result, vectors, rules)
+    with nogil:
+        for at in range(heads.shape[0]):
+            word = &result._words[at]
+            word.form, word.lemma = &result._keys[key_ids[at]], &result._keys[lemma_ids[at]]
+            word.tag, word.arc, word.shape, word.head = tags[at], arcs[at], shapes[at], heads[at] - 1
+            word.phrase = word.marker = word.target = word.slots[0].governor = word.slots[1].governor = -1
+        for text in range(starts.shape[0] - 1):
+            at = starts[text]
+            if 0 < starts[text + 1] - at <= most_words:
+                result.texts[text] = Text(&result._words[at], &heads[at], starts[text + 1] - at, 0)
+                hash_tails(&result.texts[text], &offsets[at, 0])
+                find_minus_signs(&result.texts[text], &offsets[at, 0])
+                analyze_text(&result.texts[text], lexicon, rules)
+    return result

@@ -1,0 +1,79 @@
+"""Turns parses into what the alignment compares."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cwembed.vectors import Vectors, vectors_from_spelling
+
+from ..encoding.weighted import frequency_weights
+from ..inputs import Side, parsed_sides
+from ..languages import Language
+from ..matching.search import MOST_LEAVES
+from ..parsing.batch import ParsedBatch
+from . import _texts
+from ._grammar import Rules
+from .batch import AnalyzedBatch
+from .digits import Digits
+from .lexicon import Lexicon
+
+_OPTIONAL_MARKS = ".'\"-"  # come and go between spellings, in any language
+_LARGEST_NUMBER = 1e15  # so that squares fit float32
+
+
+class Weighting(NamedTuple):
+    """How much each kind of word counts. A model holds these."""
+
+    least_importance: float = 0.3  # the bounds on a vector's length against a typical one's
+    most_importance: float = 2.0
+    rare: float = 0.9  # a word whose rarity is above this is a content word
+    number: float = 0.8
+    content: float = 0.15
+    content_by_rarity: float = 0.85
+    reporting: float = 0.4  # a factor, for verbs of saying
+    negator_or_pronoun: float = 0.2
+    function_word: float = 0.04
+    longest_lead_in: int = 5  # words before a headline's colon
+
+
+class KeyVectors(NamedTuple):
+    """`rows` says where each key is in `known` and `rarities`; those with -1 follow each other in `unknown`."""
+
+    rows: NDArray[np.intp]
+    known: NDArray[np.float32]
+    unknown: NDArray[np.float32]
+    rarities: NDArray[np.float32]
+    typical_length: float
+
+
+class Analyzer:
+    """A language's rules, with a model's word vectors and lexicon. Threads may share one."""
+
+    def __init__(
+        self, language: Language, vectors: Vectors, lexicon: Lexicon, weighting: Weighting = Weighting()
+    ) -> None:
+        if max(vectors.matrix.max(initial=0), -vectors.matrix.min(initial=0)) > _LARGEST_NUMBER:
+            raise ValueError(f"the word vectors hold numbers over the limit of {_LARGEST_NUMBER:g}")
+        self.language, self.vectors, self.lexicon, self.weighting = language, vectors, lexicon, weighting
+        self._rules = Rules(language, _OPTIONAL_MARKS, weighting._asdict())
+        self._digits = Digits(language.numbers)
+        shares = vectors.frequencies
+        self._rarities = np.ones(len(vectors), np.float32) if shares is None else frequency_weights(shares)
+        common = vectors.matrix[:10_000]
+        self._typical_length = float(np.median(np.linalg.norm(common, axis=1)) or 1) if len(common) else 1.0
+
+    def _key_vectors(self, keys: list[str]) -> KeyVectors:
+        rows = self.vectors.rows(keys)
+        unknown = vectors_from_spelling(self.vectors, [keys[at] for at in np.flatnonzero(rows < 0).tolist()])
+        return KeyVectors(rows, self.vectors.matrix, unknown, self._rarities, self._typical_length)
+
+    def analyze_parses(self, batch: ParsedBatch) -> AnalyzedBatch:
+        """Texts that are blank, or too long to match, come out empty."""
+        vectors = self._key_vectors(batch.keys)
+        texts = _texts.analyze(batch, vectors, self.lexicon.entries, self._rules, self._digits.value, MOST_LEAVES)
+        return AnalyzedBatch(texts, [batch], self.language)
+
+    def analyze(self, sides: Sequence[Side]) -> AnalyzedBatch:
+        return self.analyze_parses(parsed_sides(sides, self.language))

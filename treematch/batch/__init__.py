@@ -1,1 +1,0 @@
-"""Files of pairs, streaming scores, mining, and Dask."""

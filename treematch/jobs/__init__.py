@@ -1,0 +1,1 @@
+"""The commands' work on whole files: scoring, evaluating, training and mining."""

@@ -1,0 +1,162 @@
+"""Streams a file of pairs through a judge."""
+
+import hashlib
+import os
+import warnings
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from .._base.errors import attempt
+from .._base.parallel import counted
+from .._base.texts import text_chunks
+from ..execution import Runner
+from ..languages import fingerprints
+from ..paraphrase import fitted
+from ..paraphrase.judge import Judge
+from ..tables.opening import Source
+from ..tables.rows import Row, Table
+from ..tables.writing import RowFormat, output_style, print_bytes
+from .journal import Journal
+from .summaries import Tally
+
+ADDED_COLUMNS = ("probability", "label", "differences", "error")
+DECIMALS = 6
+
+
+class Score(NamedTuple):
+    probability: float | None
+    label: str
+    differences: str
+    error: str
+
+
+class Scored(NamedTuple):
+    row: Row
+    texts: tuple[str, ...]
+    score: Score
+
+
+def _failure(error: ValueError) -> Score:
+    return Score(None, "", "", str(error))
+
+
+def _scores(judge: Judge, pairs: list[Any]) -> list[Score]:
+    return [
+        _failure(verdict)
+        if isinstance(verdict, ValueError)
+        else Score(verdict.probability, verdict.label, "; ".join(map(str, verdict.differences)), "")
+        for verdict in judge.verdicts(pairs)
+    ]
+
+
+def scored_chunks(table: Table, rows: Iterable[Row], run: Runner) -> Iterator[list[Scored]]:
+    waiting: deque[list[tuple[Row, Any]]] = deque()  # only texts travel to the workers
+
+    def characters(item: tuple[Row, Any]) -> int:
+        return sum(len(cell) for cell in item[0].cells if isinstance(cell, str)) // 2
+
+    def pairs() -> Iterator[list[Any]]:
+        for chunk in text_chunks(((row, attempt(table.texts, row)) for row in rows), characters):
+            waiting.append(chunk)
+            yield [texts for _, texts in chunk if not isinstance(texts, ValueError)]
+
+    for scores in map(iter, run(_scores, pairs())):
+        yield [
+            Scored(row, (), _failure(texts)) if isinstance(texts, ValueError) else Scored(row, texts, next(scores))
+            for row, texts in waiting.popleft()
+        ]
+
+
+def _blocks(path: str) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from iter(lambda: file.read(1 << 20), b"")
+
+
+def _checksum(path: str) -> str | None:
+    if path == "-" or not os.path.isfile(path):
+        return None
+    digest = hashlib.sha256()
+    for block in _blocks(path):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def _fingerprint(model: str | None) -> str:
+    checksums = fingerprints()
+    if model is not None:
+        checksums["model"] = fitted.fingerprint(model)
+    return " ".join(f"{name}:{value}" for name, value in checksums.items())
+
+
+def _expected_rows(source: Source, table: Table) -> int | None:
+    """Estimate for the progress bar, where that is cheap."""
+    if not (os.path.isfile(source.path) and source.path.lower().endswith((".csv", ".tsv", ".jsonl", ".txt"))):
+        return None
+    return sum(block.count(b"\n") for block in _blocks(source.path)) - (table.sample[0].line - 1 if table.sample else 0)
+
+
+class Scoring:
+    """One run of `treematch score`."""
+
+    def __init__(self, source: Source, table: Table, output: str | None, bom: bool, progress: bool) -> None:
+        self.tally = Tally()
+        self._source, self._table, self._output, self._progress = source, table, output, progress
+        self._format = RowFormat(output_style(table.style, output, bom), table.header, ADDED_COLUMNS, table.style)
+
+    def _count(self, row: Row, probability: float | None, outcome: str) -> None:
+        if probability is None:
+            self.tally.add_error(f"{self._table.place(row.line)}: {outcome}")
+        else:
+            self.tally.add(row.line, self._table.texts(row), probability, outcome)
+
+    def _encoded(self, run: Runner) -> Iterator[tuple[bytes, list[Any]]]:
+        """Yield the bytes of the rows that are left, with what `_count` needs to know of them."""
+        total = _expected_rows(self._source, self._table) if self._progress else None
+        left = None if total is None else total - self.tally.rows
+        for chunk in counted(scored_chunks(self._table, self._table.rows, run), self._progress, left, "rows"):
+            results = [(score.probability, score.error or score.label) for _, _, score in chunk]
+            for scored, result in zip(chunk, results, strict=True):
+                self._count(scored.row, *result)
+            self._format.check_count(self.tally.rows)
+            rounded = ((row, (chance and round(chance, DECIMALS), *rest)) for row, _, (chance, *rest) in chunk)
+            yield self._format.rows(rounded), results
+
+    def print(self, run: Runner) -> None:
+        print_bytes(self._format.start())
+        for data, _ in self._encoded(run):
+            print_bytes(data)
+
+    def save(self, run: Runner, model: str | None, lang: str | None, resume: bool) -> None:
+        assert self._output is not None
+        table = self._table
+        given = {
+            "input": _checksum(self._source.path),
+            "model": _fingerprint(model),
+            "options": [lang, table.header, table.text_columns, self._format.style, *self._source[2:]],
+        }
+        if resume and given["input"] is None:
+            raise ValueError(f"--resume needs an input that can be read again, and {table.name} is a stream")
+        with Journal(self._output, given) as journal:
+            if not (resume and self._replay(journal)):
+                journal.start()
+                journal.append(self._format.start(), [])
+            try:
+                for data, results in self._encoded(run):
+                    journal.append(data, results)
+            except ValueError:
+                journal.discard()  # the input or the options must change, and then it could not be resumed
+                raise
+            journal.finish(self._format.style)
+
+    def _replay(self, journal: Journal) -> bool:
+        """Pass over the rows that an earlier run finished, and tell whether there was one."""
+        begun = False
+        for results in journal.resume():
+            begun = True
+            for row, result in zip(islice(self._table.rows, len(results)), results, strict=True):
+                self._count(row, *result)
+        if not begun:
+            warnings.warn(f"no unfinished run of {self._output} was found; starting from the first row", stacklevel=1)
+        return begun

@@ -1,0 +1,36 @@
+"""All that differs between languages. Each has a folder here with its rules, as data, and its models."""
+
+from .detection import choose_language, is_other_script, likeliest_language, main_language
+from .language import Language
+from .models import fingerprints, word_vectors
+from .registry import (
+    all_languages,
+    as_language,
+    default_language,
+    language_names,
+    language_of,
+    register,
+    saved_language,
+)
+from .rules import Conventions, Grammar, Numbers, Spelling
+
+__all__ = [
+    "Conventions",
+    "Grammar",
+    "Language",
+    "Numbers",
+    "Spelling",
+    "all_languages",
+    "as_language",
+    "choose_language",
+    "default_language",
+    "fingerprints",
+    "is_other_script",
+    "language_names",
+    "language_of",
+    "likeliest_language",
+    "main_language",
+    "register",
+    "saved_language",
+    "word_vectors",
+]

@@ -1,0 +1,55 @@
+"""Which language a text is in, by its script."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from .language import Language, Script
+from .registry import all_languages, default_language, language_names
+
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def _scripts() -> list[Script]:
+    first_of_each_name: dict[str, Script] = {}
+    for language in all_languages():
+        first_of_each_name.setdefault(language.script.name, language.script)
+    return list(first_of_each_name.values())
+
+
+def is_other_script(text: str) -> bool:
+    """Tell whether most of the letters are of no known language."""
+    if text.isascii():
+        return False
+    known = sum(len(script.pattern.findall(text)) for script in _scripts())
+    return 2 * known < len(_LETTER.findall(text))
+
+
+def likeliest_language(texts: Sequence[str]) -> Language:
+    """Return the first language with a script of its own of which any text has a letter, else the default.
+
+    One letter is enough, since the default's script turns up in the texts of every language.
+    """
+    if all(map(str.isascii, texts)):
+        return default_language()
+    default, *others = all_languages()
+    for language in others:
+        if language.script.name != default.script.name and any(map(language.script.pattern.search, texts)):
+            return language
+    return default
+
+
+def choose_language(texts: Sequence[str]) -> Language:
+    """Return the likeliest language, and refuse a text that is mostly in an unknown script."""
+    for text in texts:
+        if is_other_script(text):
+            raise ValueError(
+                f"{text[:30]!r} is mostly in a script other than {' or '.join(script.name for script in _scripts())}; "
+                f"only {language_names('and')} are bundled, and matching others needs your own encoder"
+            )
+    return likeliest_language(texts)
+
+
+def main_language(votes: Iterable[Language]) -> Language:
+    """Return the commonest, so that one foreign line does not decide for a corpus. A tie goes to the first."""
+    return Counter(votes).most_common(1)[0][0]

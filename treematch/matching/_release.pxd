@@ -1,2 +1,0 @@
-cdef extern from "treematch/matching/release.h" nogil:
-    void release(...)

@@ -1,0 +1,37 @@
+"""Checks the pairs that a classifier is to learn from, all before the learning starts."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from .._base.errors import attempt
+from ..inputs import CheckedPair, Side, as_trees, check_words, checked_pair
+from ..languages import Language, main_language
+from ..matching.search import MOST_LEAVES
+
+
+class TrainingPairs(NamedTuple):
+    pairs: list[tuple[Side, Side] | ValueError]  # a ValueError is why that pair cannot be used
+    votes: list[Language]  # of the pairs that have one
+
+
+def _short_enough(pair: CheckedPair, language: Language) -> tuple[Side, Side]:
+    """Texts are read faster than trees, so only one that might have too many words is parsed now."""
+    sides = []
+    for side in pair.sides:
+        if isinstance(side, str) and len(side) > MOST_LEAVES:
+            (side,) = as_trees([side], language)
+            check_words(side)
+        sides.append(side)
+    return sides[0], sides[1]
+
+
+def training_pairs(rows: Iterable[Any], language: Language | None, own_encoder: bool) -> TrainingPairs:
+    checked = [attempt(lambda row: checked_pair(row, language, own_encoder), row) for row in rows]
+    votes = [pair.language for pair in checked if isinstance(pair, CheckedPair)]
+    if not votes:
+        return TrainingPairs([pair for pair in checked if isinstance(pair, ValueError)], votes)
+    short_enough = partial(_short_enough, language=main_language(votes))
+    return TrainingPairs(
+        [pair if isinstance(pair, ValueError) else attempt(short_enough, pair) for pair in checked], votes
+    )

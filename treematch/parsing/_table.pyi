@@ -1,6 +1,0 @@
-import numpy as np
-from numpy.typing import NDArray
-
-class Table:
-    size: int
-    def __init__(self, keys: NDArray[np.uint32]) -> None: ...

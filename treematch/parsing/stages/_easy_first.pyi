@@ -1,0 +1,11 @@
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..tokens import Stage, Words
+from ._linear import Weights
+
+class EasyFirst(Stage):
+    def __init__(self, weights: Weights) -> None: ...
+    def learn(self, batch: Words, sentences: Iterable[int], gold: NDArray[np.int32], explore: bool) -> None: ...

@@ -1,0 +1,14 @@
+from libc.stdint cimport int32_t, uint32_t
+from libcpp.vector cimport vector
+
+cdef struct Slot:
+    uint32_t key
+    int32_t row
+
+
+cdef class HashTable:
+    cdef vector[Slot] slots
+    cdef uint32_t mask
+    cdef readonly Py_ssize_t size
+
+    cdef int find(self, uint32_t key) noexcept nogil

@@ -1,0 +1,4 @@
+"""Runs of symbols that are one token in any language."""
+
+EMOTICONS = (":)", ":(", ":-)", ":-(", ";)", ";-)", ":d", ":-d", ":p", ":-p", ":/", "=)", "(:", "^_^", "<3")
+URL_STARTS = ("http:", "https:", "ftp:", "mailto:", "www.")

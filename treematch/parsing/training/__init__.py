@@ -1,0 +1,1 @@
+"""Training a parser, and measuring one."""

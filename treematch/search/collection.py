@@ -1,0 +1,102 @@
+"""Checks the rows that are to be mined, and sorts their distinct texts by language."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._base.errors import attempt
+from .._base.texts import checked_text, is_missing
+from ..execution import Runner
+from ..languages import Language
+from ..paraphrase.judge import Judge
+from .copies import Copies, Indices, Limits
+from .distinct_texts import DistinctTexts
+from .links import Linker, Options
+from .times import Clock, UnreadableTime
+
+
+class Rows(NamedTuple):
+    """Columns of equal length. Those from `split` on are the other collection, if there is one.
+
+    A ValueError in place of a text is why its row could not be read.
+    """
+
+    texts: list[Any]
+    sources: list[Any] | None
+    times: list[Any] | None
+    within: int
+    split: int | None
+    place: Callable[[int], str]
+
+
+class Pool(NamedTuple):
+    """The texts of one language, which may pair only with each other."""
+
+    copies: Copies
+    linker: Linker
+    texts: Indices  # the usable ones
+
+
+def _limits(rows: Rows, errors: dict[int, ValueError]) -> Limits:
+    times = np.zeros(len(rows.texts), np.int64)
+    clock = Clock()
+    for at, value in enumerate(rows.times or ()):
+        try:
+            times[at] = clock.read(value)
+        except UnreadableTime as error:  # the others will be alike, so skipping would not help
+            raise ValueError(f"{rows.place(at)}: {error}") from None
+        except ValueError as error:
+            errors.setdefault(at, error)
+    if rows.sources is None:
+        return Limits(None, times, rows.within)
+    sources = np.zeros(len(rows.texts), np.int64)
+    numbers: dict[Hashable, int] = {}
+    for at, source in enumerate(rows.sources):
+        if not isinstance(source, Hashable):
+            errors.setdefault(at, ValueError(f"a source must be a name or a number, got {type(source).__name__}"))
+        elif is_missing(source) or source == "":
+            errors.setdefault(at, ValueError("the source is blank"))
+        else:
+            sources[at] = numbers.setdefault(source, len(numbers))
+    return Limits(sources, times, rows.within)
+
+
+def _rows_by_text(
+    rows: Rows, judge: Judge, errors: dict[int, ValueError]
+) -> dict[Language, dict[tuple[bool, str], list[int]]]:
+    """Map each language, then whether a text is among the others and the text itself, to its rows."""
+    languages: dict[Language, dict[tuple[bool, str], list[int]]] = {}
+    known: dict[str, Language | ValueError] = {}
+    for at, value in enumerate(rows.texts):
+        text = value if isinstance(value, ValueError) else attempt(checked_text, value)
+        if isinstance(text, str) and text not in known:
+            known[text] = attempt(judge.language, text)
+        language = text if isinstance(text, ValueError) else known[text]
+        if isinstance(language, ValueError):
+            errors[at] = language
+        elif at not in errors:
+            key = rows.split is not None and at >= rows.split, str(text)
+            languages.setdefault(language, {}).setdefault(key, []).append(at)
+    return languages
+
+
+def prepare(
+    rows: Rows, judge: Judge, run: Runner, remote: bool, options: Options, errors: dict[int, ValueError], strict: bool
+) -> list[Pool]:
+    """Add unusable rows to `errors`. If `strict`, stop as soon as there is one."""
+    limits = _limits(rows, errors)
+    pools = []
+    for language, groups in _rows_by_text(rows, judge, errors).items():
+        if errors and strict:
+            break
+        distinct = DistinctTexts([text for _, text in groups], language, run, remote, options.progress)
+        members = list(groups.values())
+        errors.update({row: error for text, error in distinct.errors.items() for row in members[text]})
+        owners = np.repeat(np.arange(len(members)), [len(group) for group in members])
+        copies = Copies(np.array([row for group in members for row in group]), owners, len(members), limits)
+        usable = np.delete(np.arange(len(members)), list(distinct.errors))
+        other = np.array([is_other for is_other, _ in groups])[usable]
+        queries, targets = (usable, usable) if rows.split is None else (usable[~other], usable[other])
+        pools.append(Pool(copies, Linker(distinct, copies, queries, targets, options), usable))
+    return pools

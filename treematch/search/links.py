@@ -1,0 +1,135 @@
+"""Chooses which pairs of distinct texts the model sees, and keeps those that it accepts.
+
+Each text starts with a short list of its nearest neighbours. Where the model accepts one from the far half of a full
+list, there may be more beyond it, so that text gets a longer list.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..judging import LABELS
+from .copies import Copies, Indices
+from .distinct_texts import DistinctTexts, Probabilities
+from .inverted_file import InvertedFile
+from .neighbors import Hits, NeighborSearch, picked, ranks
+
+EXACT_UP_TO = 100_000**2  # comparisons of vectors
+
+_JUDGE_ALL_UP_TO = 50_000  # pairs; cheap enough to need no candidates
+_FIRST_DEPTH = 6
+_FIRST_CANDIDATES = 100_000  # a small collection can afford longer lists
+_GROWTH = 4
+_LEAST_COSINE = 0.6  # the bundled models call next to no pair below this a paraphrase
+_LEAST_COSINE_OTHERWISE = 0.45
+_MARGIN = 0.1
+
+
+class Options(NamedTuple):
+    threshold: float
+    accept: str
+    neighbors: int
+    exact: bool
+    workers: int
+    progress: bool
+    own_model: bool
+
+    @property
+    def least_cosine(self) -> float:
+        usual = self.accept == "paraphrase" and self.threshold >= 0.5 and not self.own_model
+        return _LEAST_COSINE if usual else _LEAST_COSINE_OTHERWISE
+
+    def chances(self, probabilities: Probabilities) -> NDArray[np.float64]:
+        chances = probabilities[:, LABELS.index("paraphrase")]
+        if self.accept == "partial":
+            return np.minimum(chances + probabilities[:, LABELS.index("partial")], 1)
+        return chances
+
+
+class Links(NamedTuple):
+    """Accepted pairs of texts, a text with itself where it has copies; and the texts whose lists were cut short."""
+
+    left: Indices
+    right: Indices
+    probabilities: Probabilities
+    cut: Indices
+
+
+def _promising(hits: Hits, accepted: NDArray[np.bool_], depth: int) -> Indices:
+    places = ranks(hits.queries)
+    return np.intersect1d(hits.queries[places == depth - 1], hits.queries[accepted & (places >= depth // 2)])
+
+
+class Linker:
+    """`queries` and `targets` are the same texts within one collection, and have none in common across two."""
+
+    def __init__(
+        self, distinct: DistinctTexts, copies: Copies, queries: Indices, targets: Indices, options: Options
+    ) -> None:
+        self._texts, self._copies, self._options = distinct, copies, options
+        self._queries, self._targets = queries, targets
+        self._alone = queries is targets
+        self._judge_all = len(queries) * len(targets) <= _JUDGE_ALL_UP_TO * (2 if self._alone else 1)
+        self._search = NeighborSearch(distinct.vectors, copies, options.least_cosine, options.workers)
+        self._count = len(copies.counts)
+        self._judged = np.empty(0, np.int64)
+        self._accepted = [np.empty(0, np.int64)]
+        self._probabilities = [np.empty((0, len(LABELS)))]
+
+    def _judge(self, left: Indices, right: Indices) -> NDArray[np.bool_]:
+        """Tell which pairs are accepted. No pair is judged twice, in either order."""
+        keys = np.minimum(left, right) * self._count + np.maximum(left, right)
+        new = np.setdiff1d(keys, self._judged)
+        probabilities = self._texts.probabilities(new // self._count, new % self._count, self._options.progress)
+        accepted = self._options.chances(probabilities) >= self._options.threshold
+        self._judged = np.concatenate([self._judged, new])
+        self._accepted.append(new[accepted])
+        self._probabilities.append(probabilities[accepted])
+        return np.isin(keys, np.concatenate(self._accepted))
+
+    def _is_too_large_for_exact(self) -> bool:
+        copies = self._copies
+        share = min(1, (2 * copies.within + 1) / (float(copies.latest.max()) - float(copies.earliest.min()) + 1))
+        return not self._options.exact and share * len(self._queries) * len(self._targets) > EXACT_UP_TO
+
+    def _hits(self, queries: Indices, targets: Indices | InvertedFile, depth: int) -> Hits:
+        options = self._options
+        hits = self._search.nearest(queries, targets, depth, options.progress)
+        # A text that is barely near enough is seldom accepted, and then it is nearly always among the nearest.
+        return picked(hits, (ranks(hits.queries) <= (depth - 1) // 3) | (hits.cosines > options.least_cosine + _MARGIN))
+
+    def _judge_neighbors(self, deepest: int) -> Indices:
+        queries = self._queries
+        targets = self._search.inverted_file(self._targets) if self._is_too_large_for_exact() else self._targets
+        depth = min(max(_FIRST_DEPTH, _FIRST_CANDIDATES // len(queries)), deepest)
+        while True:
+            hits = self._hits(queries, targets, depth)
+            queries = _promising(hits, self._judge(hits.queries, hits.targets), depth)
+            if not len(queries) or depth >= len(self._targets) - self._alone:
+                return queries[:0]
+            if depth == deepest:
+                return queries
+            depth = min(depth * _GROWTH, deepest)
+
+    def links(self, deepest: int) -> Links:
+        if self._alone:
+            repeated = self._queries[self._copies.counts[self._queries] > 1]
+            self._judge(repeated, repeated)
+        if self._judge_all:
+            left, right = (grid.ravel() for grid in np.meshgrid(self._queries, self._targets))
+            allowed = self._copies.may_pair(left, right)
+            self._judge(left[allowed], right[allowed])
+        cut = self._queries[:0] if self._judge_all else self._judge_neighbors(deepest)
+        keys = np.concatenate(self._accepted)
+        return Links(keys // self._count, keys % self._count, np.concatenate(self._probabilities), cut)
+
+    def all_partners(self, text: int, targets: Indices, depth: int) -> tuple[Indices, NDArray[np.float64]]:
+        """Go on with one text whose list was cut at `depth`, for as long as the model accepts."""
+        while True:
+            depth *= _GROWTH
+            hits = self._search.nearest(np.array([text]), targets, depth)
+            chances = self._options.chances(self._texts.probabilities(hits.queries, hits.targets))
+            accepted = chances >= self._options.threshold
+            if not len(_promising(hits, accepted, depth)):
+                return hits.targets[accepted], chances[accepted]
