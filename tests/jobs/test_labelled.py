@@ -60,6 +60,16 @@ def test_a_bad_row_is_named_or_skipped(run, folder, command, row, cause):
     assert "skipped 1 row" in run(*command, "pairs.csv", "--errors", "skip").stderr
 
 
+def test_training_finds_every_bad_row_in_order_and_fits_once(run, folder, monkeypatch):
+    with open("pairs.csv", "a") as file:
+        file.write(f"21,{'a ' * 2001},c d,1\n22,a b,c d,maybe\n23,c d,{'b ' * 2001},0\n")
+    sizes, fit = [], ParaphraseClassifier.fit
+    monkeypatch.setattr(ParaphraseClassifier, "fit", lambda self, X, y: sizes.append(len(X)) or fit(self, X, y))
+    warning = run("train", "pairs.csv", "-o", "model", "--errors", "skip").stderr
+    assert "skipped 3 row(s); the first was pairs.csv, line 22: the text has 2,001 words" in warning
+    assert sizes == [20]
+
+
 @pytest.mark.parametrize("method", ["combined", "tree-match"])
 def test_a_trained_model_serves_every_command(run, folder, example_pairs, method):
     run("train", relabelled(folder, example_pairs, ["yes"] * 8 + ["no"] * 12), "-o", "model", "--method", method)

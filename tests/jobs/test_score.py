@@ -12,6 +12,7 @@ import pytest
 
 from treematch import score_pairs
 from treematch.jobs.journal import Journal
+from treematch.paraphrase import fitted
 from treematch.paraphrase.judge import Judge
 from treematch.tables import workbooks
 
@@ -204,6 +205,10 @@ def test_a_version_1_journal_is_read_up_to_its_last_sound_block(folder):
             with pytest.raises(ValueError, match="another run"), Journal("out", {}):
                 pass
     assert (folder / "out.partial").read_bytes() == b"ab\ncd\n"
+
+
+def test_a_journal_knows_a_users_model_as_the_first_release_did(saved):
+    assert fitted.fingerprint(saved / "classifier-combined-1.safetensors") == "76efb52e45baa4ae"
 
 
 def test_a_report_is_bounded_and_keeps_text_as_text(run, folder, long_file):

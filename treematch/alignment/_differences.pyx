@@ -14,6 +14,10 @@ cdef inline bint can_contrast(const Word* word) noexcept nogil:
     return word.word_class in (PRONOUN, MODAL, QUANTIFIER, QUESTION) or word.tag in (ADP, SCONJ, CCONJ)
 
 
+cdef inline bint is_core_argument(const Word* word) noexcept nogil:
+    return word.flags & NOMINAL != 0 and word.slots[0].role in (AGENT, PATIENT)
+
+
 cdef inline bint opens_clause(const Word* word) noexcept nogil:
     return word.arc in (ADVCL, ACL, ACL_RELCL, PARATAXIS) or (word.arc == CONJ and word.tag == VERB) or (
         word.arc == CONJ and word.flags & HAS_SUBJECT)
@@ -213,7 +217,7 @@ cdef class Differences:
     cdef int _note_roles(self) except -1 nogil:
         """Name the words with the strongest sign of a swap; weaker signs count only where there is none."""
         cdef int signs[4]
-        cdef int32_t rank, side, at, partner, other, governor, change = -1
+        cdef int32_t rank, side, at, partner, governor, change = -1
         cdef const Word* words
         signs[:] = [SWAPPED | INVERTED, TRADED | MIRRORED, DISPLACES, RECAST]
         for rank in range(4):
@@ -223,7 +227,7 @@ cdef class Differences:
                     partner = self.alignment[side][at]
                     if not self.swaps.shifts[side][at] & signs[rank] or self.owners[side][at] >= 0:
                         continue
-                    if rank == 3 and not (words[at].flags & NOMINAL and words[at].slots[0].role in (AGENT, PATIENT)):
+                    if signs[rank] == RECAST and not is_core_argument(&words[at]):
                         continue
                     if change < 0:
                         governor = words[at].slots[0].governor
@@ -272,7 +276,7 @@ cdef class Differences:
         # The rest of a changed name or number belongs to the change.
         for side in range(2):
             words = self.texts[side].words
-            for step in range(1, -2, -2):
+            for step in range(1, -2, -2):  # forwards, then backwards
                 at = 1 if step > 0 else self.texts[side].size - 2
                 while 0 <= at < self.texts[side].size:
                     change = self.owners[side][at - step]
@@ -300,7 +304,8 @@ cdef class Differences:
                     first = end if first < 0 else first
                     if words[end].flags & (CONTENT | NOMINAL | NEGATOR) or last < 0 or words[end].head < end:
                         last = end
-                    weight += words[end].weight * (not words[end].flags & LEAD_IN)
+                    if not words[end].flags & LEAD_IN:
+                        weight += words[end].weight
                     telling |= words[end].flags & CONTENT != 0 or words[end].word_class in (MODAL, QUANTIFIER, ONLY)
                 end += 1
             if telling:

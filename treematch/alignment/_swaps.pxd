@@ -33,5 +33,6 @@ cdef class Swaps:
     cdef void _compare_slots(self, int side) noexcept nogil
     cdef void _find_mirrors(self) noexcept nogil
     cdef int32_t _landmark(self, int side, int32_t word, int step) noexcept nogil
+    cdef int _kept_landmarks(self, int32_t left, int32_t right) noexcept nogil
     cdef void _find_trades(self) noexcept nogil
     cdef void _find_exchanged_markers(self) noexcept nogil

@@ -149,11 +149,23 @@ cdef class Swaps:
             at += step
         return at if 0 <= at < text.size else -1
 
+    cdef int _kept_landmarks(self, int32_t left, int32_t right) noexcept nogil:
+        """Count on how many of their two sides a word of each text have the same landmark, or both none."""
+        cdef const Word* words = self.texts[0].words
+        cdef const Word* others = self.texts[1].words
+        cdef int32_t step, own, other, kept = 0
+        for step in range(-1, 2, 2):
+            own, other = self._landmark(0, left, step), self._landmark(1, right, step)
+            if own < 0 or other < 0:
+                kept += (own < 0 or words[own].tag == PUNCT) and (other < 0 or others[other].tag == PUNCT)
+            else:
+                kept += words[own].concept == others[other].concept
+        return kept
+
     cdef void _find_trades(self) noexcept nogil:
         cdef const Text* text = self.texts[0]
-        cdef const Word* others = self.texts[1].words
         cdef const int32_t* alignment = self.alignment[0]
-        cdef int32_t first, second, turn, own, other, step, kept, reach = self.thresholds.farthest_swap
+        cdef int32_t first, second, reach = self.thresholds.farthest_swap
         for first in range(text.size):
             if not self._is_shared(0, first):
                 continue
@@ -164,16 +176,7 @@ cdef class Swaps:
                     continue
                 if text.words[first].cluster == text.words[second].cluster:
                     continue
-                kept = 0
-                for turn in range(4):
-                    step = 1 if turn & 1 else -1
-                    own = self._landmark(0, first if turn & 2 else second, step)
-                    other = self._landmark(1, alignment[second if turn & 2 else first], step)
-                    if own < 0 or other < 0:
-                        kept += (own < 0 or text.words[own].tag == PUNCT) and (other < 0 or others[other].tag == PUNCT)
-                    else:
-                        kept += text.words[own].concept == others[other].concept
-                if kept >= 3:
+                if self._kept_landmarks(first, alignment[second]) + self._kept_landmarks(second, alignment[first]) >= 3:
                     self.shifts[0][first] |= TRADED
                     self.shifts[0][second] |= TRADED
 

@@ -1,5 +1,6 @@
 """Measures a model against a file's labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn import metrics
 
+from .._base.errors import Refusals
 from .._base.parallel import counted
 from ..execution import Runner
 from ..paraphrase.judge import Judge
 from ..report.results import BINS, EXPLAINED_PAIRS, bin_of, results_page
 from ..tables.labels import label_of
-from ..tables.rows import Table
-from .labelled import labelled_rows, row_refusals
+from ..tables.rows import Row, Table
+from .labelled import labelled, row_refusals
 from .scoring import scored_chunks
 from .summaries import explained
 
@@ -89,9 +91,19 @@ class Evaluation:
         return results_page(title, self.to_dict(), histograms, "The worst mistakes", explained(judge, pairs), curve)
 
 
+def _labelled_rows(table: Table, column: int, refusals: Refusals) -> Iterator[Row]:
+    for row in table.rows:
+        try:
+            labelled(table, column, row)
+        except ValueError as error:
+            refusals.add(table.place(row.line), error)
+        else:
+            yield row
+
+
 def evaluate(table: Table, column: int, run: Runner, errors: str, progress: bool) -> Evaluation:
     refusals = row_refusals(errors)
-    rows = (item.row for item in labelled_rows(table, column, refusals))
+    rows = _labelled_rows(table, column, refusals)
     kept = []
     for chunk in counted(scored_chunks(table, rows, run), progress, None, "rows"):
         for row, texts, score in chunk:

@@ -1,6 +1,5 @@
 """The labelled pairs of a table, for `evaluate` and `train`."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._base.errors import Refusals
@@ -9,7 +8,6 @@ from ..tables.rows import Row, Table
 
 
 class Labelled(NamedTuple):
-    row: Row
     texts: tuple[str, ...]
     label: str
 
@@ -18,11 +16,5 @@ def row_refusals(errors: str) -> Refusals:
     return Refusals(errors, "row", for_command=True)
 
 
-def labelled_rows(table: Table, column: int, refusals: Refusals) -> Iterator[Labelled]:
-    for row in table.rows:
-        try:
-            labelled = Labelled(row, table.texts(row), label_of(row, column))
-        except ValueError as error:
-            refusals.add(table.place(row.line), error)
-        else:
-            yield labelled
+def labelled(table: Table, column: int, row: Row) -> Labelled:
+    return Labelled(table.texts(row), label_of(row, column))

@@ -20,7 +20,7 @@ def explained(judge: Judge, captioned: Sequence[tuple[str, Any]]) -> list[Exampl
 
 
 def counted_noun(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class Tally:

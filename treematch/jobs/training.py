@@ -1,25 +1,29 @@
 """Fits a classifier on a labelled table."""
 
 from collections import Counter
+from functools import partial
 
+from .._base.errors import attempt
 from .._base.files import naming
 from ..languages import as_language
 from ..paraphrase.classifier import ParaphraseClassifier
 from ..paraphrase.training_pairs import training_pairs
 from ..tables.rows import Table
-from .labelled import labelled_rows, row_refusals
+from .labelled import Labelled, labelled, row_refusals
 
 
 def fit_table(classifier: ParaphraseClassifier, table: Table, column: int, errors: str) -> Counter[str]:
     """Return how many pairs had each label."""
-    refusals = row_refusals(errors)
-    given = list(labelled_rows(table, column, refusals))
-    language, own_encoder = as_language(classifier.lang), classifier.encoder is not None
-    checked = training_pairs([item.texts for item in given], language, own_encoder)
+    refusals, rows = row_refusals(errors), list(table.rows)
+    given = [attempt(partial(labelled, table, column), row) for row in rows]
+    texts = [item.texts for item in given if isinstance(item, Labelled)]
+    checked = iter(training_pairs(texts, as_language(classifier.lang), classifier.encoder is not None).pairs)
     pairs, labels = [], []
-    for item, pair in zip(given, checked.pairs, strict=True):
-        if isinstance(pair, ValueError):
-            refusals.add(table.place(item.row.line), pair)
+    for row, item in zip(rows, given, strict=True):
+        if isinstance(item, ValueError):
+            refusals.add(table.place(row.line), item)
+        elif isinstance(pair := next(checked), ValueError):
+            refusals.add(table.place(row.line), pair)
         else:
             pairs.append(pair)
             labels.append(item.label)

@@ -161,7 +161,8 @@ cdef inline void measure_missing_words(Differences found, int side, MissingWords
             out.match_missing_beside_name[side] += word.weight
         else:
             run += word.weight
-            out.match_missing_before[side] += word.weight * (not begun)
+            if not begun:
+                out.match_missing_before[side] += word.weight
             out.match_missing_after[side] += word.weight
             out.match_missing[side] += word.weight
             out.match_missing_count[side] += 1

@@ -53,8 +53,10 @@ cdef inline void measure_roles(Differences found, Roles* out) noexcept nogil:
             out.roles_stayed += shift & STAYED
             out.roles_voice += 0.5 * ((word.flags ^ partner.flags) & PASSIVE != 0)
             if shift & RECAST:
-                out.roles_core_recast += 0.5 * core
-                out.roles_recast += 0.5 * (not core)
+                if core:
+                    out.roles_core_recast += 0.5
+                else:
+                    out.roles_recast += 0.5
             elif shift & MOVED:
                 if word.flags & (NAME | NUMBER):
                     out.roles_names_moved += 0.5

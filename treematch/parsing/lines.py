@@ -35,7 +35,7 @@ def conllu_sentence(tree: Tree, identifier: int) -> str:
     words, offsets, source = tree.words or (), tree.offsets or (), annotations_of(tree).text or ""
     gaps = (source[end:start] for (_, end), (start, _) in pairwise(offsets))
     spaced = [*(any(char.isspace() or char < " " for char in gap) for gap in gaps), True]
-    text = "".join(word + " " * space for word, space in zip(words, spaced, strict=True))
+    text = "".join(f"{word} " if space else word for word, space in zip(words, spaced, strict=True))
     misc = [conllu.EMPTY if space else "SpaceAfter=No" for space in spaced]
     ranges = tuple(token._replace(misc=misc[token.last - 1]) for token in annotations_of(tree).notes.ranges)
     for token in ranges:

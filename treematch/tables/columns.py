@@ -29,7 +29,8 @@ def name_key(name: Any) -> str:
 
 
 def listed(header: Sequence[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in header[:30]) + ", …" * (len(header) > 30)
+    names = ", ".join(repr(name[:40]) for name in header[:30])
+    return f"{names}, …" if len(header) > 30 else names
 
 
 def _named(header: Sequence[Any], name: str) -> list[int]:

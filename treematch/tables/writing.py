@@ -74,10 +74,10 @@ class RowFormat:
         self._needs_quotes = re.compile(f'["\r\n{re.escape(style.separator)}]').search
 
     def start(self) -> bytes:
-        named = self.style.header and self.style.format != "jsonl"
-        return ("\ufeff" * self.style.bom + (self._line(self._header + self._added) if named else "")).encode(
-            errors="backslashreplace"
-        )
+        text = "\ufeff" if self.style.bom else ""
+        if self.style.header and self.style.format != "jsonl":
+            text += self._line(self._header + self._added)
+        return text.encode(errors="backslashreplace")
 
     def rows(self, rows: Iterable[Extended]) -> bytes:
         line = self._object if self.style.format == "jsonl" else self._cells_line

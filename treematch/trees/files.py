@@ -27,8 +27,8 @@ def read_trees(path: PathLike) -> Iterator[Tree]:
     """Read either format: a file of brackets starts with one, and CoNLL-U never does."""
     lines, source = numbered_lines(path), f"{display_name(path)}, "
     if first := next((line for line in lines if line[1].strip()), None):
-        reader = _bracket_trees if first[1].lstrip().startswith("(") else _conllu_trees
-        yield from reader(chain([first], lines), source)
+        trees_in = _bracket_trees if first[1].lstrip().startswith("(") else _conllu_trees
+        yield from trees_in(chain([first], lines), source)
 
 
 def _conllu_trees(lines: _Lines, source: str) -> Iterator[Tree]:

@@ -51,8 +51,8 @@ class WordNet:
                 f"the backprop method needs WordNet: run python -m nltk.downloader {_CORPORA}, "
                 "or set NLTK_DATA to a folder that has them"
             ) from None
-        self._reader = wordnet
-        self._reading = threading.Lock()  # NLTK's reader seeks in shared files
+        self._corpus = wordnet
+        self._lock = threading.Lock()  # NLTK's reader seeks in shared files
         self.entry = lru_cache(maxsize=1 << 16)(self._entry)
 
     def _information(self, synset: Any) -> float:
@@ -63,9 +63,9 @@ class WordNet:
         """Look up a word, in any inflection, with its universal part-of-speech tag."""
         if (part := _PARTS_OF_SPEECH.get(tag)) is None:
             return UNLISTED
-        with self._reading:
-            senses = self._reader.synsets(word, part)
-            forms = {word, self._reader.morphy(word, part)}
+        with self._lock:
+            senses = self._corpus.synsets(word, part)
+            forms = {word, self._corpus.morphy(word, part)}
             lemmas = [lemma for sense in senses for lemma in sense.lemmas() if lemma.name().lower() in forms]
             antonyms = frozenset(opposite.name().lower() for lemma in lemmas for opposite in lemma.antonyms())
             climbs: dict[tuple[str, int], float] = {}
