@@ -14,6 +14,8 @@ from .rules import Conventions, Grammar, Numbers, Spelling, TableWords, letters_
 
 RULES_FILE = "language.toml"
 
+_KEYS = ("name", "default", "direction", "also_reads", "script", "tokens", "numbers", "spelling", "grammar", "tables")
+
 
 @dataclass(frozen=True)
 class Script:
@@ -106,6 +108,8 @@ def _script(table: Mapping[str, str]) -> Script:
 
 def _language(folder: Path, others: Mapping[str, Path]) -> Language:
     own = _rules(folder)
+    if unknown := own.keys() - set(_KEYS):
+        raise ValueError(f"{min(unknown)} is not a section or a key; those are {', '.join(_KEYS)}")
     if unknown := set(own.get("also_reads", ())) - others.keys():
         raise ValueError(f"also_reads names {min(unknown)!r}, which is no registered language")
     if (direction := own.get("direction", "ltr")) not in ("ltr", "rtl"):
@@ -117,13 +121,17 @@ def _language(folder: Path, others: Mapping[str, Path]) -> Language:
 
     numbers = read_section(Numbers, tables("numbers"))
     conventions = read_section(Conventions, tables("tokens"))
+    if len(numbers.decimal_mark) != 1 or len(numbers.group_mark) != 1 or numbers.decimal_mark == numbers.group_mark:
+        raise ValueError("decimal_mark and group_mark must be two different characters")
+    if any(len(forms) != 2 for forms in conventions.final_forms):
+        raise ValueError("final_forms must be pairs of letters")
     return Language(
         code=folder.name,
         name=own["name"],
         folder=folder,
         is_default=own.get("default", False),
         direction=direction,
-        scripts=tuple(map(_script, tables("script"))),
+        scripts=tuple(_script(rules["script"]) for rules in every),
         conventions=conventions._replace(decimal_mark=numbers.decimal_mark, group_mark=numbers.group_mark),
         numbers=numbers,
         spelling=read_section(Spelling, tables("spelling")),
