@@ -56,8 +56,9 @@ def test_a_parser_learns_and_survives_saving_and_pickling(parser, tmp_path):
     assert "5\tfox\tfox\tNOUN\t_\t_\t3\tobj" in result.stdout
 
 
-def test_the_first_format_still_loads(saved):
-    check_unseen_clause(treematch.Parser.load(saved / "parser-1.safetensors"))
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_still_loads(saved, version):
+    check_unseen_clause(treematch.Parser.load(saved / f"parser-{version}.safetensors"))
 
 
 def test_the_seed_decides_the_weights():
