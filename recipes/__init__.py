@@ -1,0 +1,1 @@
+"""Rebuilds the bundled models; docs/data.md gives the data and the order."""

@@ -1,6 +1,5 @@
-"""Rebuild the bundled paraphrase models, after the vectors and parsers: python -m recipes.paraphrase DATA"""
+"""Rebuild the bundled paraphrase models, after the vectors and parsers: python -m recipes.paraphrase DATA [OUTPUT]"""
 
-import sys
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,20 +9,32 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from cwembed import storage
-from treematch import models
-from treematch.paraphrase._lexicon import Relation
-from treematch.paraphrase.combined import BUNDLED_KIND, BUNDLED_VERSION, Combined
-from treematch.paraphrase.lexicon import Lexicon
-from treematch.paraphrase.method import Setup
-from treematch.paraphrase.network import Network, Training, fit_network
-from treematch.paraphrase.reader import Reader
+from treematch.analysis import Analyzer, Lexicon, Relation
+from treematch.judging import Extractor, FeatureModel, save_bundled
+from treematch.judging.network import Network, Training, fit_network
+from treematch.languages import language_of, word_vectors
 
-from . import sources
-from .closed_classes import closed_classes
-from .headline_style import headline_pairs, noun_phrases
-from .relations import word_relations
-from .rewriting import made_pairs
+from .common import command
+from .common.headline_style import headline_pairs, noun_phrases
+from .common.relations.synsets import Row
+from .en import relations as english_relations
+from .en import rewriting as english_rewriting
+from .en.sources import open_sts_train, paws_parts
+from .he import relations as hebrew_relations
+from .he import rewriting as hebrew_rewriting
+from .he.sources import tatoeba_paraphrases
+
+
+class Sizes(NamedTuple):
+    english_pairs: int = 50_000
+    hebrew_pairs: int = 30_000
+    headline_pairs: int = 12_000
+    related_words: int | None = None  # all that have vectors
+    synsets: int | None = None  # all
+    share_of_steps: float = 1  # of each plan's
+
+
+FULL_SIZE = Sizes()
 
 
 class Plan(NamedTuple):
@@ -56,7 +67,7 @@ class Source(NamedTuple):
 
 
 def labelled(lang: str, rows: Sequence[Sequence[str]], tells_partial: float = 1) -> Source:
-    same, partial = (np.array([row[2] == label for row in rows]) for label in ("paraphrase", "partial"))
+    same, partial = (np.array([row[2] == label for row in rows], dtype=bool) for label in ("paraphrase", "partial"))
     none = np.zeros(len(rows))
     targets, weights = [same, partial, none], [none + 1, tells_partial * ~same, none]
     return Source(lang, [(row[0], row[1]) for row in rows], np.column_stack(targets), np.column_stack(weights))
@@ -73,65 +84,70 @@ def graded(rows: Sequence[tuple[str, str, float]]) -> Source:
     return Source("en", [row[:2] for row in rows], np.column_stack(targets), np.column_stack(weights))
 
 
-def all_sources(data: Path, english: Sequence[Sequence[str]], hebrew: Sequence[Sequence[str]]) -> dict[str, Source]:
-    files = (data / f"he/tatoeba/{name}.tsv" for name in ("pairs", "linked_pairs"))
-    tatoeba = [(*row, "paraphrase") for path in files for row in sources.tab_rows(path)[1:]]
+def all_sources(data: Path, relations: Mapping[str, list[Row]], sizes: Sizes) -> dict[str, Source]:
+    """Leave out those of which the data yields no pair."""
+    english = english_rewriting.made_pairs(data, relations["en"], sizes.english_pairs, most_synsets=sizes.synsets)
+    hebrew = hebrew_rewriting.made_pairs(data, relations["he"], sizes.hebrew_pairs)
+    tatoeba = [(*row, "paraphrase") for row in tatoeba_paraphrases(data)]
     statements = [
         row for row in (*tatoeba * 3, *hebrew[:8000]) if row[2] == "paraphrase" and 3 <= row[0].count(" ") <= 8
     ]
     lead_ins = noun_phrases([row[0] for row in hebrew[:5000]], "he")
-    paws = [(a, b, "paraphrase" if same else "different") for a, b, same in sources.paws_parts(data)[0]]
-    return {
+    paws = [(a, b, "paraphrase" if same else "different") for a, b, same in paws_parts(data)[0]]
+    found = {
         "made-en": labelled("en", english),
         "made-he": labelled("he", hebrew),
         "tatoeba": labelled("he", tatoeba),
-        "headlines": labelled("he", headline_pairs(statements, lead_ins, 12_000), tells_partial=0),
+        "headlines": labelled("he", headline_pairs(statements, lead_ins, sizes.headline_pairs), tells_partial=0),
         "paws": labelled("en", paws, tells_partial=0.3),
-        "sts": graded(sources.open_sts_train(data)),
+        "sts": graded(open_sts_train(data)),
     }
+    return {name: source for name, source in found.items() if source.pairs}
 
 
-def unfitted_model(lang: str, relations: Iterable[Sequence]) -> Combined:
+def extractor(lang: str, relations: Iterable[Row]) -> Extractor:
+    language = language_of(lang)
     links = [(one, other, Relation[name.upper()], float(strength)) for one, other, name, strength in relations]
-    model = Combined(Setup(lang))
-    model.reader = Reader(models.word_vectors(lang), Lexicon.build(*closed_classes(lang), links))
-    return model
+    return Extractor(Analyzer(language, word_vectors(language), Lexicon.for_language(language, links)))
 
 
-def fitted_network(plan: Plan, data: Mapping[str, Source], features: Mapping[str, NDArray[np.float32]]) -> Network:
+def fitted_network(
+    plan: Plan, sources: Mapping[str, Source], features: Mapping[str, NDArray[np.float32]], sizes: Sizes
+) -> Network:
     blocks = [
-        (features[name], data[name].targets, data[name].weights * share / len(data[name].pairs))
+        (features[name], sources[name].targets, sources[name].weights * share / len(sources[name].pairs))
         for name, share in plan.shares.items()
+        if name in sources
     ]
-    network = fit_network(*map(np.concatenate, zip(*blocks, strict=True)), plan.training)
+    training = plan.training._replace(steps=round(sizes.share_of_steps * plan.training.steps))
+    network = fit_network(*map(np.concatenate, zip(*blocks, strict=True)), training)
     network.arrays["output"][0, network.inputs] += plan.lenience
     return network
 
 
-def all_features(data: Mapping[str, Source], relations: Mapping[str, list]) -> dict[str, NDArray[np.float32]]:
+def all_features(sources: Mapping[str, Source], relations: Mapping[str, list[Row]]) -> dict[str, NDArray[np.float32]]:
     """Rule-made pairs take their words from the lexicon. Hiding a part of it shows the network its gaps."""
     features = {}
-    for name, source in data.items():
+    for name, source in sources.items():
         known = relations[source.lang]
         if name.startswith("made"):
             known = [row for row in known if zlib.crc32(" ".join(sorted(row[:2])).encode()) % 100 >= HIDDEN_PERCENT]
-        features[name] = unfitted_model(source.lang, known).measure(source.pairs)[0]
+        features[name] = extractor(source.lang, known).examples(source.pairs).features
     return features
 
 
-def save_models(data: Mapping[str, Source], relations: Mapping[str, list]) -> None:
-    features = all_features(data, relations)
+def rebuild(data: Path, output: Path, sizes: Sizes = FULL_SIZE) -> None:
+    paths = {lang: command.output_path(output, language_of(lang).model_path) for lang in PLANS}
+    relations = {
+        "en": english_relations.word_relations(sizes.related_words),
+        "he": hebrew_relations.word_relations(data, sizes.related_words),
+    }
+    sources = all_sources(data, relations, sizes)
+    features = all_features(sources, relations)
     for lang, plan in PLANS.items():
-        model = unfitted_model(lang, relations[lang])
-        model.network, model.graded = fitted_network(plan, data, features), plan.graded
-        path = sources.MODELS / f"paraphrase-{lang}.safetensors"
-        storage.write(path, BUNDLED_KIND, BUNDLED_VERSION, *model.to_arrays(with_vectors=False))
-
-
-def main(data: Path) -> None:
-    pairs = all_sources(data, made_pairs("en", data, 50_000), made_pairs("he", data, 30_000))
-    save_models(pairs, {lang: list(word_relations(lang, data)) for lang in PLANS})
+        network = fitted_network(plan, sources, features, sizes)
+        save_bundled(FeatureModel(extractor(lang, relations[lang]), network, graded=plan.graded), paths[lang])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    rebuild(*command.folders(__doc__))

@@ -1,0 +1,1 @@
+"""Steps that serve any language."""

@@ -1,0 +1,1 @@
+"""Relations between words that their vectors cannot tell: synonym, derived, broader, antonym and rival."""

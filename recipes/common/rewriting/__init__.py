@@ -1,0 +1,1 @@
+"""Labelled sentence pairs, made by rule from open text."""

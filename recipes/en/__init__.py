@@ -1,0 +1,1 @@
+"""The English recipes, with their sources and rules."""

@@ -1,0 +1,1 @@
+"""The Hebrew recipes, with their sources and rules."""

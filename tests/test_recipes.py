@@ -1,0 +1,111 @@
+"""Runs each recipe from end to end on a few lines, and uses the file that it wrote."""
+
+import re
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from recipe_data import ENGLISH, HEBREW, write_data, write_teacher
+from threadpoolctl import threadpool_limits
+
+import cwembed
+import treematch
+from cwembed import storage
+from treematch.judging import FEATURES, PARAPHRASE, FeatureModel
+from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
+from treematch.languages import all_languages, fingerprints, language_of
+
+ROOT = Path(__file__).parents[1]
+PAIRS = {"en": ENGLISH, "he": HEBREW}
+DIM = 16
+CLUSTERS = {"broad_clusters": 4, "narrow_clusters": 8, "topic_clusters": 8}
+
+
+@pytest.fixture(autouse=True)
+def checkout_on_path(monkeypatch):
+    """The recipes are not installed. The checkout goes last, so that an installed treematch still comes first."""
+    monkeypatch.setattr(sys, "path", [*sys.path, str(ROOT)])
+
+
+@pytest.fixture(scope="module")
+def few_lines(tmp_path_factory):
+    for package in ("nltk", "wordfreq", "torch"):
+        pytest.importorskip(package, reason=f"needs {package}, of the recipes extra")
+    try:
+        import_module("nltk.corpus").wordnet.ensure_loaded()
+    except LookupError:
+        pytest.skip("needs NLTK's wordnet corpus, in the folder that NLTK_DATA names")
+    folder = tmp_path_factory.mktemp("data")
+    write_data(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def teacher(tmp_path_factory, few_lines):
+    pytest.importorskip("transformers", reason="needs transformers, of the recipes extra")
+    folder = tmp_path_factory.mktemp("teacher")
+    write_teacher(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def rebuild(few_lines, tmp_path):
+    def run(name, sizes, **options):
+        recipe, bundled = import_module(f"recipes.{name}"), fingerprints()
+        with threadpool_limits(1):
+            recipe.rebuild(few_lines, tmp_path, recipe.Sizes(**sizes), **options)
+        assert fingerprints() == bundled
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("lang", "sizes", "known", "unknown"),
+    [("en", {"synsets": 200}, "the", "zebras"), ("he", {"rarest_share": 1e-4}, "ממשלה", "זברות")],
+)
+def test_vectors_look_words_up(lang, sizes, known, unknown, rebuild, teacher, tmp_path):
+    rebuild(f"{lang}.vectors", {"words": 1000, "dim": DIM, "spelling_buckets": 256, **sizes}, teacher=teacher)
+    vectors = cwembed.load(tmp_path / lang / "vectors.safetensors")
+    assert vectors.matrix.shape == (1000, DIM)
+    assert np.isfinite(vectors.matrix).all()
+    assert known in vectors and unknown not in vectors
+    assert (np.linalg.norm(vectors.lookup([known, unknown]), axis=1) > 0).all()
+
+
+@pytest.mark.parametrize(("lang", "sizes"), [("en", {"synsets": 200}), ("he", {"ranker_trees": 3})])
+def test_a_parser_parses_as_its_treebank_does(lang, sizes, rebuild, tmp_path):
+    rebuild(f"{lang}.parser", {"words": 500, "runs": 1, **CLUSTERS, **sizes})
+    parser = treematch.Parser.load(tmp_path / lang / "parser.safetensors")
+    text = PAIRS[lang][1][0]
+    ours, taught = treematch.parse(text, parser=parser), treematch.parse(text, lang)
+    assert (ours.words, ours.tags, ours.heads, ours.lemmas) == (taught.words, taught.tags, taught.heads, taught.lemmas)
+
+
+def test_paraphrase_models_prefer_rewordings(rebuild, tmp_path):
+    pairs = {"english_pairs": 200, "hebrew_pairs": 200, "headline_pairs": 50}
+    rebuild("paraphrase", {"related_words": 600, "synsets": 200, "share_of_steps": 0.03, **pairs})
+    for lang, rewordings in PAIRS.items():
+        saved = storage.read(tmp_path / lang / "paraphrase.safetensors", {BUNDLED_KIND: BUNDLED_VERSION})
+        assert tuple(saved.settings["features"]) == FEATURES
+        model = FeatureModel.from_arrays(language_of(lang), saved.arrays, saved.settings)
+        (text, reworded), (unrelated, _) = rewordings[1], rewordings[4]
+        probabilities = model.probabilities(model.extractor.examples([(text, reworded), (text, unrelated)]).features)
+        assert probabilities.sum(axis=1) == pytest.approx(1)
+        assert probabilities[0, PARAPHRASE] > probabilities[1, PARAPHRASE]
+
+
+def test_a_recipe_writes_over_the_bundled_model_unless_given_a_folder(monkeypatch, tmp_path):
+    command, bundled = import_module("recipes.common.command"), language_of("he").parser_path
+    for given, path in (([], bundled), ([str(tmp_path)], tmp_path / "he" / "parser.safetensors")):
+        monkeypatch.setattr(sys, "argv", ["recipe", "sets", *given])
+        data, output = command.folders("A recipe")
+        assert (data, command.output_path(output, bundled)) == (Path("sets"), path)
+
+
+def test_the_common_steps_know_no_language():
+    names = "|".join(rf"""(?i:{one.name})|["'/.]{one.code}\b""" for one in all_languages())
+    pattern = re.compile("|".join([names, *(other.script.pattern.pattern for other in all_languages()[1:])]))
+    found = {path: pattern.findall(path.read_text(encoding="utf-8")) for path in ROOT.glob("recipes/common/**/*.py")}
+    assert found and not any(found.values())
