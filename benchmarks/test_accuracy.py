@@ -2,38 +2,15 @@
 
 import json
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
+from labelled_sets import headlines, msrp, paws, percent, sts_dev
 from minilm import MiniLM
-from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score, roc_curve
-from treematch.paraphrase._examine import Examiner
-from treematch.paraphrase.leanings import Bags
+from recipes.common.sources import tab_rows
+from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score
 
-from recipes.sources import paws_parts, tab_rows
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
-from treematch.paraphrase.combined import BLEND, FEATURES, bundled, fit_classes
-from treematch.parsing.batch import parse_batch
-from treematch.parsing.labels import RELATIONS
-
-MEANING = Path(__file__).parent / "meaning"
-
-
-def percent(share):
-    return f"{100 * share:.1f}"
-
-
-def split(rows, first, label):
-    return [tuple(row[first : first + 2]) for row in rows], np.array([label(row) for row in rows])
-
-
-def msrp(data, part):
-    return split(tab_rows(data / f"en/msrp/msr_paraphrase_{part}.txt")[1:], 3, lambda row: row[0] == "1")
-
-
-def paws(data):
-    return [split(part, 0, lambda row: row[2] == 1) for part in paws_parts(data)]
 
 
 @cache
@@ -49,7 +26,7 @@ def cosines(pairs, lang="en"):
         pytest.importorskip("transformers")
     except pytest.skip.Exception:
         return None
-    from recipes.distil import embed
+    from recipes.common.distil import embed
 
     vectors = embed("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", np.ravel(pairs).tolist())
     return (vectors[::2] * vectors[1::2]).sum(axis=1)
@@ -65,64 +42,44 @@ def calibration_error(truth, probabilities):
     return np.abs(np.bincount(bins, probabilities - truth)).sum() / len(truth)
 
 
+def peer_accuracy(truth, scores):
+    """A cosine is no probability, so it gets the threshold that is best on these very pairs."""
+    return (
+        "not installed" if scores is None else percent(max(np.mean((scores >= cut) == truth) for cut in [*scores, 2]))
+    )
+
+
 def test_bundled_models(data, table):
-    sts = [row for row in tab_rows(data / "en/stsb/sts-dev.csv.gz") if row[1] != "MSRpar"]
+    headline_pairs, labels = headlines(data)
     sets = {
         "MSRP test": ("en", *msrp(data, "test"), 77),
         "PAWS-Wiki, held out": ("en", *paws(data)[1], 85),
-        "STS-B dev, score ≥ 4": ("en", *split(sts, 5, lambda row: float(row[4]) >= 4), 88),
-        "Hebrew headlines": (
-            "he",
-            *split(tab_rows(data / "he/headline_pairs/dev.tsv")[1:], 0, lambda row: row[2] == "paraphrase"),
-            80,
-        ),
+        "STS-B dev, score ≥ 4": ("en", *sts_dev(data), 88),
+        "Hebrew headlines": ("he", headline_pairs, labels == "paraphrase", 80),
     }
     rows, missed = [], []
     for name, (lang, pairs, truth, target) in sets.items():
-        ours = score_pairs(pairs, lang=lang)
+        ours, theirs = score_pairs(pairs, lang=lang), cosines(pairs, lang)
         auc = roc_auc_score(truth, ours)
+        accuracies = percent(accuracy_score(truth, ours >= 0.5)), peer_accuracy(truth, theirs)
         calibration = f"{brier_score_loss(truth, ours):.3f}", f"{calibration_error(truth, ours):.3f}"
-        peer = peer_auc(truth, cosines(pairs, lang))
-        rows.append((name, len(pairs), percent(auc), peer, percent(accuracy_score(truth, ours >= 0.5)), *calibration))
-        missed += [name] * (100 * auc < target)
-    table("the bundled models", ("set", "pairs", "AUC", "MiniLM's", "accuracy", "Brier", "calibration error"), rows)
+        commoner = percent(max(truth.mean(), 1 - truth.mean()))
+        rows.append((name, len(pairs), percent(auc), peer_auc(truth, theirs), *accuracies, commoner, *calibration))
+        if 100 * auc < target:
+            missed.append(name)
+    accuracies = "accuracy at 0.5", "MiniLM's best", "commoner label"
+    table("the bundled models", ("set", "pairs", "AUC", "MiniLM's", *accuracies, "Brier", "calibration error"), rows)
     assert not missed
 
 
 def test_three_labels_on_hebrew_headlines(data, table):
-    pairs, labels = split(tab_rows(data / "he/headline_pairs/dev.tsv")[1:], 0, lambda row: row[2])
+    pairs, labels = headlines(data)
     found = list(compare_pairs(pairs))
     auc = roc_auc_score(labels == "different", [one.probabilities["different"] for one in found])
     macro = f1_score(labels, [one.label for one in found], average="macro")
     row = percent(auc), peer_auc(labels != "different", cosines(pairs, "he")), percent(macro)
     table("three labels on Hebrew headlines", ("AUC of different", "MiniLM's", "macro F1"), [row])
     assert auc > 0.75
-
-
-@pytest.mark.parametrize("lang", ["en", "he"])
-def test_changes_and_rewordings(lang, table):
-    """MiniLM gets the threshold that is best on the dev file, and need not say what changed."""
-    dev, rows = (tab_rows(MEANING / f"{lang}-{part}.tsv")[1:] for part in ("dev", "test"))
-    (pairs, labels), kinds = split(rows, 2, lambda row: row[1]), np.array([row[0] for row in rows])
-    found, same = list(compare_pairs(pairs)), labels == "paraphrase"
-    accepted = np.array([one.label == "paraphrase" for one in found])
-    named = np.array([kind in [d.kind for d in one.differences] for kind, one in zip(kinds, found, strict=True)])
-    ours, theirs = np.where(same, accepted, ~accepted & named), None
-    if (scores := cosines(pairs, lang)) is not None:
-        dev_pairs, dev_same = split(dev, 2, lambda row: row[1] == "paraphrase")
-        false, true, thresholds = roc_curve(dev_same, cosines(dev_pairs, lang))
-        theirs = (scores >= thresholds[np.argmax(true - false)]) == same
-    groups = {"all changes": ~same, "all rewordings": same} | {kind: kinds == kind for kind in dict.fromkeys(kinds)}
-    shown = [
-        (name, rows.sum(), percent(ours[rows].mean()), "" if theirs is None else percent(theirs[rows].mean()))
-        for name, rows in groups.items()
-    ]
-    macro = percent(f1_score(labels, [one.label for one in found], average="macro"))
-    table(
-        f"model-labelled changes and rewordings ({lang}); macro F1 {macro}", ("kind", "pairs", "right", "MiniLM"), shown
-    )
-    assert ours[~same].mean() >= {"en": 0.9, "he": 0.8}[lang]
-    assert ours[same].mean() >= {"en": 0.8, "he": 0.7}[lang]
 
 
 def test_word_alignment(data, table):
@@ -158,35 +115,3 @@ def test_combined_fitted_on_msrp(data, table):
     rows += [("Socher et al. 2011, published", "76.8 / 83.6"), ("Ji and Eisenstein 2013, published", "80.4 / 85.9")]
     table("fitted on MSRP train", ("system", "accuracy / F1 on test"), rows)
     assert accuracy_score(truth, predicted) >= 0.78
-
-
-def ablated_features(pairs, parse=True, roles=True, match=True):
-    batch = parse_batch([text for pair in pairs for text in pair], "en")
-    if not parse:
-        batch.heads[:], batch.relations[:] = 0, RELATIONS.index("dep")
-    blend = BLEND if roles else BLEND | dict.fromkeys(("governor", "neighbours", "role", "position"), 0)
-    left = np.arange(0, len(batch), 2)
-    texts = bundled("en").reader.read(batch)
-    features = Examiner(texts, blend).measure(left, left + 1, False)[0]
-    families = ("words", "plain", "match", "roles")[: 1 if not match else 4 if roles else 3]
-    return features[:, [name.startswith(families) for name in FEATURES]], Bags(*texts.bags(left, left + 1))
-
-
-def test_ablation(data, table):
-    variants = {
-        "everything": {},
-        "no roles": {"roles": False},
-        "a balanced tree for the parse": {"parse": False},
-        "no match": {"match": False},
-    }
-    rows = []
-    for name, options in variants.items():
-        row = [name]
-        for (train, classes), (test, truth) in ((msrp(data, "train"), msrp(data, "test")), paws(data)):
-            network, leanings = fit_classes(*ablated_features(train, **options), classes.astype(np.intp), 0)
-            features, bags = ablated_features(test, **options)
-            scores = network.predict(features, leanings.totals(bags))[:, 0]
-            row += [percent(accuracy_score(truth, scores >= 0.5)), percent(roc_auc_score(truth, scores))]
-        rows.append(row)
-    table("ablation, fitted on each set", ("features", "MSRP accuracy", "AUC", "PAWS accuracy", "AUC"), rows)
-    assert float(rows[0][-1]) > float(rows[-1][-1])

@@ -1,4 +1,4 @@
-"""The search, beside SciPy's milp and the thesis's enumeration."""
+"""The search, beside SciPy's solvers and the thesis's enumeration."""
 
 import pickle
 import random
@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from enumeration import capped_enumeration
 from generated import joined, random_tree, reworded_pair
-from oracles import partition_model, solve
+from oracles import partition_model
+from scipy.optimize import linprog, milp
 
 from treematch import best_match, best_matches, encode, read_conllu
 
@@ -58,19 +59,33 @@ def test_batch(benchmark, source, gap):
     assert all(match.optimal for match in benchmark(best_matches, source[1], gap=gap))
 
 
-def test_against_milp(source, table, seconds):
-    name, pairs = source[0], source[1][::15]
+def relaxation_first(model):
+    """Return the optimum, and whether the linear relaxation was enough to prove it.
+
+    Both solvers are about twice as fast on these models without presolving.
+    """
+    matrix = model["constraints"].A
+    relaxed = linprog(model["c"], A_eq=matrix, b_eq=np.ones(matrix.shape[0]), options={"presolve": False})
+    if np.abs(relaxed.x - relaxed.x.round()).max() < 1e-6:
+        return relaxed.fun, True
+    return milp(**model, options={"presolve": False, "mip_rel_gap": 0}).fun, False
+
+
+def test_against_scipy(source, table, seconds):
+    name, pairs = source[0], source[1][::5]
     rows = []
     for gap in (None, 1):
         models = [partition_model(*pair, gap) for pair in pairs]
         start = time.process_time()
-        scores = [solve(model) for model in models]
+        scores, relaxed = zip(*map(relaxation_first, models), strict=True)
         theirs = (time.process_time() - start) / len(pairs)
         # All pairs, so that the vectors come from main memory as they would in real use.
         ours = seconds(lambda gap=gap: best_matches(source[1], gap=gap), rounds=10) / len(source[1])
         assert [match.score for match in best_matches(pairs, gap=gap)] == pytest.approx(scores, rel=1e-5, abs=1e-5)
-        rows.append((gap, f"{ours * 1e6:.1f} µs", f"{theirs * 1e3:.1f} ms", f"{theirs / ours:,.0f}×"))
-    table(f"a pair of {name}", ("gap", "best_matches", "milp", "ratio"), rows)
+        times = f"{ours * 1e6:.1f} µs", f"{theirs * 1e3:.1f} ms"
+        rows.append((gap, *times, f"{np.mean(relaxed):.0%}", f"{theirs / ours:,.0f}×"))
+    header = "gap", "best_matches", "linprog, then milp if fractional", "linprog sufficed", "ratio"
+    table(f"a pair of {name}", header, rows)
 
 
 def test_two_workers(source, table, seconds):

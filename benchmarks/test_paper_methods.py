@@ -63,7 +63,7 @@ def test_hebrew_headlines(data, request, table):
     lines = read_rows(data / "he/headline_pairs/dev.tsv")
     pairs = np.array([line[:2] for line in lines], dtype=object)
     labels = np.array([line[2] == "paraphrase" for line in lines], dtype=int)
-    rows, accuracies = [["always no", "", shown((100 * (1 - labels.mean()), 0)), ""]], []
+    rows, predictions = [["always no", "", shown((100 * (1 - labels.mean()), 0)), ""]], {}
     for name, vectors_name, options in configurations(own_vectors(data, "he", request.config.cache)):
         found = np.empty_like(labels)
         for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(pairs, labels):
@@ -71,6 +71,9 @@ def test_hebrew_headlines(data, request, table):
             found[test] = model.predict(pairs[test])
         is_thesis = (name, vectors_name) == ("tree-match, raw score", "our C&W")
         rows.append([name, vectors_name, shown(scores(labels, found)), "74.4 / 80.4" if is_thesis else ""])
-        accuracies.append(accuracy_score(labels, found))
+        predictions[name, vectors_name] = found
     table(f"the papers' methods on {len(lines)} model-labelled Hebrew headline pairs", HEADER, rows)
-    assert max(accuracies) > 1 - labels.mean()
+    methods = dict.fromkeys(name for name, _ in predictions)
+    changed = [[name, np.sum(predictions[name, "bundled"] != predictions[name, "our C&W"])] for name in methods]
+    table("pairs whose verdict changes with the word vectors", ["method", "pairs"], changed)
+    assert max(accuracy_score(labels, found) for found in predictions.values()) > 1 - labels.mean()

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import spearmanr
 
-from recipes.sources import tab_rows
+from recipes.common.sources import tab_rows
 from treematch.languages import language_of, word_vectors
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import cwembed
 
+CORPORA = {"en": [f"wikipedia-{part}" for part in range(1, 5)], "he": ["knesset", "laws", "wikipedia_svlm"]}
+
 
 def tokenize(files, lang, target):
     text = b"".join(lzma.decompress(file.read_bytes()) for file in files)
@@ -22,6 +24,6 @@ def own_vectors(data, lang, cache):
     if not path.exists():
         with tempfile.TemporaryDirectory() as folder:
             tokens = Path(folder) / "tokens.txt"
-            tokenize(sorted((data / lang / "corpus").glob("*.xz")), lang, tokens)
+            tokenize([data / lang / f"corpus/{name}.txt.xz" for name in CORPORA[lang]], lang, tokens)
             cwembed.train(tokens, lowercase=False, progress=True).vectors.save(path)
     return cwembed.load(path)

@@ -1,0 +1,31 @@
+"""Public pairs with their labels, as (pairs, array of labels)."""
+
+import numpy as np
+from recipes.common.sources import tab_rows
+from recipes.en.sources import paws_parts
+
+
+def percent(share):
+    return f"{100 * share:.1f}"
+
+
+def _split(rows, first, label):
+    return [tuple(row[first : first + 2]) for row in rows], np.array([label(row) for row in rows])
+
+
+def msrp(data, part):
+    return _split(tab_rows(data / f"en/msrp/msr_paraphrase_{part}.txt")[1:], 3, lambda row: row[0] == "1")
+
+
+def paws(data):
+    """Return the part to fit on and the part to measure on."""
+    return [_split(part, 0, lambda row: row[2] == 1) for part in paws_parts(data)]
+
+
+def sts_dev(data):
+    rows = [row for row in tab_rows(data / "en/stsb/sts-dev.csv.gz") if row[1] != "MSRpar"]
+    return _split(rows, 5, lambda row: float(row[4]) >= 4)
+
+
+def headlines(data):
+    return _split(tab_rows(data / "he/headline_pairs/dev.tsv")[1:], 0, lambda row: row[2])
