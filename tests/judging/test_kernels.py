@@ -1,16 +1,19 @@
-"""The combined method's kernels against plain Python."""
+"""The features against their plain twins, and the matches and the bags against plain Python."""
 
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
+import plain_features
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import brute_force
+from sentence_pairs import CASES, cases_with_usual_settings, fixed_cases, lowered
+from twinned import explained, plain_alignment, unless_too_close
 
 from cwembed import Vectors
 from treematch import Tree, encode
-from treematch.alignment import Blend
+from treematch.alignment import AlignmentSettings, Blend
 from treematch.analysis import Analyzer, Lexicon, Relation
 from treematch.judging import FEATURES, Extractor, bundled_model, lemma_bags
 from treematch.languages import language_of
@@ -20,6 +23,71 @@ VECTORS = Vectors(NOUNS, np.linalg.qr(np.random.default_rng(0).normal(size=(40, 
 LINKS = [("ant", "bee", Relation.SYNONYM, 1.0), ("doe", "cow", Relation.ANTONYM, 1.0)]
 ANALYZER = Analyzer(language_of("en"), VECTORS, Lexicon.build({}, {}, [], LINKS))
 SENTENCES = st.lists(st.sampled_from(NOUNS), min_size=1, max_size=5)
+SQUARE_ROOTS = ("match_twin_distance", "match_worst_twin")  # near zero, they magnify the last bits of a sum
+SETTINGS = [
+    (part, name)
+    for part, record in AlignmentSettings()._asdict().items()
+    for name in record._fields
+    if name not in ("max_iterations", "contradicting_loss")  # one has a test of its own, and no kernel reads the other
+]
+# These decide so seldom that only a large change shows.
+FAR_VALUES = {
+    "respelled_cosine": 0.97,
+    "link_margin": 0.97,
+    "least_weight": 9.7,
+    "inside": 0.013,
+    "close": -1,
+    "near": -1,
+    "settled_slack": -1,
+    "settled_margin": -1,
+    "sameness_over_distance": -20,
+}
+
+
+def check_features(case):
+    found, _, match = explained(case)
+    expected = plain_features.features(plain_alignment(case, match))
+    assert sorted(expected) == sorted(FEATURES)
+    for name in SQUARE_ROOTS:
+        assert found.pop(name) == pytest.approx(expected.pop(name), abs=1.5e-3), name
+    assert found == pytest.approx(expected, rel=1e-5, abs=1e-5)
+
+
+@settings(max_examples=500)
+@given(CASES)
+def test_all_features_of_drawn_pairs(case):
+    unless_too_close(check_features, case)
+
+
+@pytest.mark.parametrize("lang", ["en", "he"])
+def test_all_features_of_fixed_pairs(lang):
+    for case in fixed_cases(lang):
+        check_features(case)
+
+
+def test_every_feature_is_compared_where_it_is_not_zero():
+    unseen = set(FEATURES)
+    for case in cases_with_usual_settings():
+        if seen := {name for name, value in explained(case).features.items() if name in unseen and abs(value) > 0.01}:
+            check_features(case)
+            unseen -= seen
+    assert not unseen
+
+
+@pytest.mark.parametrize(("part", "name"), SETTINGS)
+def test_each_setting_is_read_from_the_record(part, name):
+    usual = AlignmentSettings(blend=Blend(phrase=0.013) if name == "inside" else Blend())  # or phrases seldom pair
+    record = getattr(usual, part)
+    record = record._replace(**{name: FAR_VALUES[name]}) if name in FAR_VALUES else lowered(record, name)
+    changed = usual._replace(**{part: record})
+
+    def is_affected(case):
+        before, after = (explained(replace(case, settings=one)).features for one in (usual, changed))
+        return before != pytest.approx(after, abs=1e-2)
+
+    affected = next(filter(is_affected, cases_with_usual_settings()), None)
+    assert affected, "the setting changes nothing"
+    check_features(replace(affected, settings=changed))
 
 
 def chain(words):
@@ -31,39 +99,6 @@ def examined(left, right, analyzer=ANALYZER):
     kernel = Extractor(analyzer).kernel(analyzer.analyze([left, right]))
     (features,), (alignment,) = kernel.explain(np.array([0]), np.array([1]))
     return dict(zip(FEATURES, features.tolist(), strict=True)), alignment
-
-
-@given(SENTENCES, SENTENCES)
-def test_overlaps_and_likeness(a, b):
-    @cache
-    def edits(i, j, substitution):
-        if not i or not j:
-            return i + j
-        changed = edits(i - 1, j - 1, substitution) + substitution * (a[i - 1] != b[j - 1])
-        return min(changed, edits(i - 1, j, substitution) + 1, edits(i, j - 1, substitution) + 1)
-
-    def share(own, other, n):
-        ours, theirs = ([words[at : at + n] for at in range(len(words) - n + 1)] for words in (own, other))
-        return np.mean([ngram in theirs for ngram in ours]) if ours else not theirs
-
-    def unsaid(own, other):
-        return sum(0 if word in other else 0.05 if word in NOUNS[:2] and {*NOUNS[:2]} & {*other} else 1 for word in own)
-
-    sums = [VECTORS.lookup(words).sum(axis=0) for words in (a, b)]
-    expected = {
-        "words_identical": a == b,
-        "words_cosine": sums[0] @ sums[1] / np.linalg.norm(sums[0]) / np.linalg.norm(sums[1]),
-        "words_edits": np.log1p(edits(len(a), len(b), 1)),
-        "words_subsequence": edits(len(a), len(b), 2) / len(a + b),
-        "words_unsaid_max": max(unsaid(a, b), unsaid(b, a)),
-        "words_antonym": any({*one} - {*two} >= {"cow"} and "doe" in {*two} - {*one} for one, two in ((a, b), (b, a))),
-    }
-    for n, name in enumerate(("unigrams", "bigrams", "trigrams", "fourgrams"), 1):
-        expected[f"words_{name}_min"], expected[f"words_{name}_max"] = sorted([share(a, b, n), share(b, a, n)])
-    features = examined(chain(a), chain(b))[0]
-    assert {name: features[name] for name in expected} == pytest.approx(
-        {k: float(v) for k, v in expected.items()}, abs=1e-4
-    )
 
 
 @given(SENTENCES, SENTENCES)
