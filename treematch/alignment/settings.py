@@ -51,7 +51,7 @@ class Blend(NamedTuple):
     neighbours: float = 0.55
     role: float = 0.3
     position: float = 0.5
-    phrase: float = 0.6  # keeps phrases a little further apart than words
+    phrase: float = 0.6  # two phrases are at least twice this apart, so from half the gap up they are never paired
     least_weight: float = 0.1  # of a word in its phrase
     gap: float = 1.12
     inside: float = 1.1  # words of paired phrases are linked if they are nearer than this
