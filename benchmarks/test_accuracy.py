@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from labelled_sets import headlines, msrp, paws, percent, sts_dev
 from minilm import MiniLM
-from recipes.common.sources import tab_rows
 from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score
 
+from recipes.common.sources import tab_rows
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
 
 

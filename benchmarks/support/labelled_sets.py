@@ -1,6 +1,7 @@
 """Public pairs with their labels, as (pairs, array of labels)."""
 
 import numpy as np
+
 from recipes.common.sources import tab_rows
 from recipes.en.sources import paws_parts
 
