@@ -1,9 +1,8 @@
 """The papers' three methods, beside their published accuracy and F1."""
 
-import csv
-
 import numpy as np
 import pytest
+from labelled_sets import headlines, msrp
 from own_vectors import own_vectors
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import StratifiedKFold
@@ -14,11 +13,6 @@ from treematch.paraphrase.papers.wordnet import load_wordnet
 HEADER = ["method", "word vectors", "accuracy / F1", "published"]
 TARGETS = {"tree-match": (71, 80), "dynamic-pooling": (74, 82), "backprop": (75, 82)}
 PUBLISHED = {"dynamic-pooling": "76.8 / 83.6", "backprop": "75, as an aim"}
-
-
-def read_rows(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
 
 def scores(right, found):
@@ -43,10 +37,8 @@ def test_msrp(data, request, table):
         load_wordnet()
     except (ImportError, ValueError) as error:
         pytest.skip(str(error))
-    (train, train_labels), (test, labels) = (
-        ([row[3:5] for row in rows], [int(row[0]) for row in rows])
-        for rows in (read_rows(data / f"en/msrp/msr_paraphrase_{part}.txt") for part in ("train", "test"))
-    )
+    (train, train_labels), (test, labels) = msrp(data, "train"), msrp(data, "test")
+    train_labels, labels = train_labels.astype(int), labels.astype(int)
     rows, missed = [["always yes", "", shown(scores(labels, [1] * len(labels))), ""]], []
     vectors = own_vectors(data, "en", request.config.cache)
     for name, vectors_name, options in [*configurations(vectors), ("backprop", "none", {"method": "backprop"})]:
@@ -60,9 +52,8 @@ def test_msrp(data, request, table):
 
 def test_hebrew_headlines(data, request, table):
     """Paraphrase against the rest, in five folds. The labels are a model's, and the thesis had other pairs."""
-    lines = read_rows(data / "he/headline_pairs/dev.tsv")
-    pairs = np.array([line[:2] for line in lines], dtype=object)
-    labels = np.array([line[2] == "paraphrase" for line in lines], dtype=int)
+    pairs, names = headlines(data)
+    pairs, labels = np.array(pairs, dtype=object), (names == "paraphrase").astype(int)
     rows, predictions = [["always no", "", shown((100 * (1 - labels.mean()), 0)), ""]], {}
     for name, vectors_name, options in configurations(own_vectors(data, "he", request.config.cache)):
         found = np.empty_like(labels)
@@ -72,7 +63,7 @@ def test_hebrew_headlines(data, request, table):
         is_thesis = (name, vectors_name) == ("tree-match, raw score", "our C&W")
         rows.append([name, vectors_name, shown(scores(labels, found)), "74.4 / 80.4" if is_thesis else ""])
         predictions[name, vectors_name] = found
-    table(f"the papers' methods on {len(lines)} model-labelled Hebrew headline pairs", HEADER, rows)
+    table(f"the papers' methods on {len(pairs)} model-labelled Hebrew headline pairs", HEADER, rows)
     methods = dict.fromkeys(name for name, _ in predictions)
     changed = [[name, np.sum(predictions[name, "bundled"] != predictions[name, "our C&W"])] for name in methods]
     table("pairs whose verdict changes with the word vectors", ["method", "pairs"], changed)

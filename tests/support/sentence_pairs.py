@@ -14,6 +14,7 @@ from random import Random
 
 import numpy as np
 from hypothesis import strategies as st
+from plain_differences import lineage
 
 from cwembed import Vectors
 from cwembed.keys import normal_form
@@ -231,10 +232,6 @@ def put_in_place(tokens, old, new):
     for token in tokens:
         if token.head in old:
             token.head = new[-1]
-
-
-def lineage(token):
-    return [token, *lineage(token.head)] if token else []
 
 
 def reword(tokens, lang, random):
