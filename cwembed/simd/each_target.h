@@ -16,7 +16,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#if defined(__GNUC__) && defined(__x86_64__)
+#ifndef __GNUC__
+#define SIMD_ONE_LANE  // MSVC has no vector extensions
+#endif
+
+#if !defined(SIMD_ONE_LANE) && defined(__x86_64__)
 #define SIMD_X86
 #include <immintrin.h>
 
@@ -77,10 +81,10 @@ namespace avx2 {
 #endif
 #endif
 
-#ifdef __GNUC__
-#define SIMD_BYTES 16  // SSE2 or NEON, which every 64-bit CPU has
+#ifdef SIMD_ONE_LANE
+#define SIMD_BYTES 0
 #else
-#define SIMD_BYTES 0  // no vector extensions: one lane
+#define SIMD_BYTES 16  // SSE2 or NEON, which every 64-bit CPU has
 #endif
 namespace portable {
 #ifndef SIMD_HAS_LANES
