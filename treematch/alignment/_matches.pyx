@@ -166,7 +166,8 @@ cdef class TreeMatcher:
     cdef int _link_nearest(self) except -1 nogil:
         """Link the candidates whose words are both free, nearest first."""
         cdef NodePair pair
-        stable_sort(self._candidates.begin(), self._candidates.end(), is_nearer)
+        # By address: Cython would otherwise name a function's type as the comparator's, which libc++ rejects.
+        stable_sort(self._candidates.begin(), self._candidates.end(), &is_nearer)
         for pair in self._candidates:
             if self.links[0][pair.left] < 0 and self.links[1][pair.right] < 0:
                 self.links[0][pair.left], self.links[1][pair.right] = pair.right, pair.left
