@@ -5,6 +5,7 @@ import io
 import os
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -12,16 +13,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import storage
-from .files import format_suffix, is_compressed, open_bytes, open_input
+from .files import format_suffix, is_compressed, open_input, open_output
 
 Table = tuple[list[str], NDArray[np.float32]]
-_Row = tuple[str, NDArray[np.float32]]
+_Row = tuple[str, bytes, NDArray[np.float32]]  # its place in the file, its word, its vector
 
 _MAX_DIM = 1 << 16
 _MAX_LINE_BYTES = 1 << 22
 _MAX_WORD_BYTES = 1 << 20
 _BLOCK = 1 << 20
 _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1b]")
+_VERSION_NUMBER = re.compile(rb"[1-9]\d*\.\d\d?")
+# A short word whose last letter is Latin-1. In UTF-8 that byte would begin a letter, as if the word had been cut.
+_LATIN_1_ENDING = re.compile(rb"[\0-\x7f]{1,30}[\xe0-\xff]")
+_LEFT_OUT = "has {:,} row(s) with no word, or one that is cut inside a letter; they are left out"
+_REPEATED = "repeats a word in {:,} row(s); the first is kept"
+_NUMBERED = "has a number too many in {:,} row(s); it is read as part of the word, as in 'web 2.0'"
+_OTHER_FORMATS = {
+    rb"\xba\x16\x4f\x2f": "a fastText model; use its .vec file",
+    rb"\x80[\x02-\x05]": "a pickle, such as gensim's .kv or .model; export it with save_word2vec_format",
+    rb"PK\x03\x04": "a zip archive; unpack it",
+    rb"\x93NUMPY": "a NumPy array, which has no words; pass both to cwembed.Vectors",
+    rb"\x89HDF": "an HDF5 file; export it as word2vec text",
+    rb"\x1f\x8b": "gzip data; end its name in .gz",
+    rb"BZh[1-9]1AY": "bzip2 data; end its name in .bz2",
+    rb"\xfd7zXZ": "xz data; end its name in .xz",
+    rb"\x28\xb5\x2f\xfd": "zstd data; unpack it",
+}
 
 
 def read_table(path: storage.PathLike, binary: bool | None) -> Table:
@@ -30,6 +48,9 @@ def read_table(path: storage.PathLike, binary: bool | None) -> Table:
         start = file.read(_BLOCK).removeprefix(codecs.BOM_UTF8)
         if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise ValueError(f"{path}, line 1: not UTF-8 text; convert the file")
+        for mark, name in _OTHER_FORMATS.items():
+            if re.match(mark, start):
+                raise ValueError(f"{path} is {name}")
         first_line, *rest = re.split(rb"\r\n|\r|\n", start.lstrip(), maxsplit=1)
         fields = first_line.split()
         if len(fields) != 2 or not all(field.isdigit() and len(field) < 20 for field in fields):
@@ -60,7 +81,7 @@ def _is_binary(path: storage.PathLike, body: bytes, dim: int) -> bool:
     """The two word2vec formats share a header and have no mark, so look at the first row."""
     first_row = re.split(rb"[\r\n]", body.lstrip(), maxsplit=1)[0]
     fields = first_row.split()
-    if len(fields) > dim and all(map(_is_number, fields[-dim:])):
+    if len(fields) + body.startswith(b" ") > dim and all(map(_is_number, fields[-dim:])):
         return False
     if format_suffix(path) == ".bin":
         return True
@@ -98,9 +119,7 @@ def _text_rows(path: storage.PathLike, lines: Iterable[tuple[int, bytes]], dim: 
         dim = max(sorted(counts, reverse=True), key=counts.count) or max(counts) or 1
     for number, line in chain(opening, lines):
         try:
-            yield _text_row(line, dim or 1)
-        except UnicodeDecodeError as error:
-            raise ValueError(f"{path}, line {number}: not UTF-8 text; convert the file") from error
+            yield f"line {number}", *_text_row(line, dim or 1)
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from error
 
@@ -110,8 +129,10 @@ def _trailing_numbers(line: bytes) -> int:
     return next((at for at, field in enumerate(fields) if not _is_number(field)), len(fields))
 
 
-def _text_row(line: bytes, dim: int) -> _Row:
+def _text_row(line: bytes, dim: int) -> tuple[bytes, NDArray[np.float32]]:
     word, *numbers = line.strip().rsplit(None, dim)
+    if len(numbers) == dim - 1 and line[:1].isspace() and _is_number(word):
+        word, numbers = b"", [word, *numbers]
     try:
         vector = np.array(list(map(float, numbers)), dtype=np.float32)
     except ValueError:
@@ -122,10 +143,14 @@ def _text_row(line: bytes, dim: int) -> _Row:
             f"expected a word and {dim} number(s) separated by spaces, found {_trailing_numbers(line)} "
             f"in {shown!r}; is the file truncated, or no vector file?"
         )
-    parts = word.split()
-    if len(parts) > 1 and b"." in parts[-1] and _is_number(parts[-1]):
+    if _ends_in_decimal(word) and not _VERSION_NUMBER.fullmatch(word.split()[-1]):
         raise ValueError(f"expected a word and {dim} number(s), found {_trailing_numbers(line)}")
-    return word.decode(), vector
+    return word, vector
+
+
+def _ends_in_decimal(word: bytes) -> bool:
+    parts = word.split()
+    return len(parts) > 1 and b"." in parts[-1] and _is_number(parts[-1])
 
 
 def _binary_rows(path: storage.PathLike, data: bytes, file: io.BufferedIOBase, dim: int) -> Iterator[_Row]:
@@ -134,11 +159,7 @@ def _binary_rows(path: storage.PathLike, data: bytes, file: io.BufferedIOBase, d
         space = data.find(b" ", at, at + _MAX_WORD_BYTES)
         end = space + 1 + 4 * dim
         if space >= 0 and end <= len(data):
-            try:
-                word = data[at:space].lstrip(b"\n").decode()
-            except UnicodeDecodeError as error:
-                raise ValueError(f"{path}, row {row}: the word is not UTF-8; is the file damaged?") from error
-            yield word, np.frombuffer(data[space + 1 : end], dtype="<f4")
+            yield f"row {row}", data[at:space].lstrip(b"\n"), np.frombuffer(data[space + 1 : end], dtype="<f4")
             at, row = end, row + 1
         elif space < 0 and len(data) - at >= _MAX_WORD_BYTES:
             raise ValueError(f"{path}, row {row}: no space after the word; is the file damaged?")
@@ -150,14 +171,31 @@ def _binary_rows(path: storage.PathLike, data: bytes, file: io.BufferedIOBase, d
             return
 
 
+def _decoded(path: storage.PathLike, place: str, word: bytes) -> str:
+    """Return nothing for a word that was cut inside a letter, as the word2vec tool cuts long ones."""
+    try:
+        return word.decode()
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data" and not _LATIN_1_ENDING.fullmatch(word):
+            return ""
+        raise ValueError(f"{path}, {place}: not UTF-8 text; convert the file, unless it is damaged") from error
+
+
 def _collect(path: storage.PathLike, rows: Iterable[_Row], promised: int | None) -> Table:
     words: dict[str, None] = {}
     values = bytearray()
     found = 0
+    remarks: defaultdict[str, list[str]] = defaultdict(list)  # the places that each is about
     with np.errstate(over="ignore"):
-        for word, vector in rows:
+        for place, spelling, vector in rows:
             found += 1
-            if word not in words:
+            if not (word := _decoded(path, place, spelling)):
+                remarks[_LEFT_OUT].append(place)
+            elif word in words:
+                remarks[_REPEATED].append(place)
+            else:
+                if " " in word and _ends_in_decimal(spelling):
+                    remarks[_NUMBERED].append(place)
                 words[word] = None
                 values += vector.data
     if promised is not None and found != promised:
@@ -165,8 +203,12 @@ def _collect(path: storage.PathLike, rows: Iterable[_Row], promised: int | None)
         raise ValueError(f"{path} {verdict}: its header promises {promised:,} rows, and it has {found:,}")
     if not found and promised is None:
         raise ValueError(f"{path} is empty")
-    if found > len(words):
-        warnings.warn(f"{path} repeats a word in {found - len(words):,} row(s); the first is kept", stacklevel=4)
+    if found and not words:
+        raise ValueError(f"{path} has no row with a word")
+    if len(remarks.get(_NUMBERED, ())) == found > 1:
+        raise ValueError(f"{path}: every row has a number more than its header says")
+    for remark, places in remarks.items():
+        warnings.warn(f"{path} {remark.format(len(places))} (see {places[0]})", stacklevel=4)
     matrix = np.frombuffer(values, dtype="<f4").reshape(len(words), -1 if words else 0)
     listed = list(words)
     if not (finite := np.isfinite(matrix).all(axis=1)).all():
@@ -180,7 +222,7 @@ def write_word2vec(path: storage.PathLike, words: Sequence[str], matrix: NDArray
     if changed := sum(new != old for new, old in zip(spelled, words, strict=True)):
         warnings.warn(f"white space in {changed:,} word(s) was written as '_'", stacklevel=3)
     numbers = " ".join(["%.9g"] * matrix.shape[1])  # nine digits restore a float32 exactly
-    with storage.replacing(path) as temporary, open_bytes(temporary, "wb") as file:
+    with open_output(path) as file:
         file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
         for word, vector in zip(spelled, matrix, strict=True):
             row = vector.astype("<f4").tobytes() if binary else (numbers % tuple(vector.tolist())).encode()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from .columns import only_column
 from .files import open_input
 from .storage import PathLike
 
@@ -18,6 +19,7 @@ _BLOCK = 1 << 15  # larger strings of ever-changing size fragment the heap by te
 def text_blocks(corpus: Source) -> Iterator[str]:
     if isinstance(corpus, str | os.PathLike):
         corpus = [corpus]
+    corpus = only_column(corpus, "corpus")
     if not isinstance(corpus, Iterable) or isinstance(corpus, bytes | io.IOBase):
         raise ValueError(f"corpus must be a path, paths or token lists, not {type(corpus).__name__}")
     items = iter(corpus)

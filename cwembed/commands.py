@@ -25,6 +25,10 @@ class Program(click.Group):
         super().__init__(*args, **kwargs)
         self._modules = modules
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows, click would take a text such as "~50 came" or "Why?" for a path, and expand it.
+        return super().main(*args, **{"windows_expand_args": False, **kwargs})
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._modules)
 
@@ -33,7 +37,7 @@ class Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if hasattr(sys.stdout, "reconfigure"):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = _show_warning

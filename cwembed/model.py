@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import storage
 from . import vectors as word_vectors
 from ._weights import Shape, Weights
+from .columns import plain_values
 from .vectors import MODEL_KIND, MODEL_VERSION, Vectors
 
 _WINDOWS_PER_CALL = 4096
@@ -54,7 +55,7 @@ class Model:
         """Return a score per list of `ngram` known words; likelier word sequences score higher."""
         size = self._weights.shape.ngram
         words: list[str] = []
-        for position, ngram in enumerate(ngrams):
+        for position, ngram in enumerate(plain_values(ngrams)):
             if isinstance(ngram, str) or len(ngram) != size or not all(isinstance(w, str) for w in ngram):
                 raise ValueError(f"n-gram {position} must be a list of {size} words, got {ngram!r}")
             words.extend(ngram)

@@ -47,9 +47,9 @@ def train(
 ) -> Model:
     """Learn to score each window of `ngram` words above a copy in which one word was replaced at random.
 
-    `corpus` is a path, paths (UTF-8; plain, `.gz` or `.xz`; tokens separated by spaces), or token lists. A
-    window never crosses a line. Each size in `curriculum` is a stage of `epochs` passes over the windows
-    that hold only that many of the commonest words. `corrupt` says which word is replaced.
+    `corpus` is a path, paths (UTF-8; plain, `.gz`, `.bz2` or `.xz`; tokens separated by spaces), or token
+    lists. A window never crosses a line. Each size in `curriculum` is a stage of `epochs` passes over the
+    windows that hold only that many of the commonest words. `corrupt` says which word is replaced.
 
     With one worker, the same `seed` gives the same vectors; `workers=-1` uses every core. `checkpoint` is a
     file that is rewritten after each epoch, and with `resume` training goes on from it, if it exists.
@@ -60,7 +60,7 @@ def train(
     workers = _cores() if workers == -1 else _whole("workers", workers, 1, _MAX_WORKERS)
     if corrupt not in ("last", "middle"):
         raise ValueError(f"corrupt must be 'last' or 'middle', got {corrupt!r}")
-    if not isinstance(learning_rate, Real) or not 0 < learning_rate < math.inf:
+    if not isinstance(learning_rate, Real) or not 0 < learning_rate <= sys.float_info.max:
         raise ValueError(f"learning_rate must be a positive number, got {learning_rate!r}")
     if resume and checkpoint is None:
         raise ValueError("resume needs the path of a checkpoint")

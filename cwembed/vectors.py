@@ -11,21 +11,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import storage
 from ._formats import read_table, write_word2vec
+from .arrays import as_floats
+from .columns import only_column, plain_values
 from .files import format_suffix
 from .keys import NUMBER_KEY, normal_form
 from .spelling import spelled_vectors
 
 KIND = "word vectors"
-VERSION = 1
+VERSION = 2
 MODEL_KIND = "Collobert & Weston model"
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 _MOST_REMEMBERED = 10_000
 
 
 def _checked(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float32]:
-    with np.errstate(over="ignore"):
-        array = np.array(values, dtype=np.float32, order="C")
+    array = as_floats(name, values, np.float32)
     if array.ndim != ndim:
         raise ValueError(f"{name} must have {ndim} dimension(s), got shape {array.shape}")
     if not np.isfinite(array).all():
@@ -72,7 +73,7 @@ class Vectors:
         fold_numbers: bool = False,
         spelling: ArrayLike | None = None,
     ) -> None:
-        self._words = list(words)
+        self._words = list(only_column(words, "words"))
         self._matrix = _checked("matrix", matrix, 2)
         self._lowercase = bool(lowercase)
         self._fold_numbers = bool(fold_numbers)
@@ -145,7 +146,7 @@ class Vectors:
 
     def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
-        exact = self._rows
+        exact, words = self._rows, plain_values(words)
         return np.array([exact[word] if word in exact else self._row(word) for word in words], dtype=np.intp)
 
     def _inexact(self, word: str) -> NDArray[np.float32]:
@@ -161,6 +162,7 @@ class Vectors:
 
     def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Return a vector per word; an unknown word gets a unit vector made from its spelling."""
+        words = words if isinstance(words, list | tuple) else list(plain_values(words))
         rows = list(map(self._rows.get, words, repeat(-1)))
         vectors = self._matrix.take(rows, axis=0) if self._words else np.empty((len(rows), self.dim), np.float32)
         at = -1
@@ -208,7 +210,7 @@ class Vectors:
         storage.write(path, KIND, VERSION, *to_arrays(self, quantize=quantize))
 
     def save_word2vec(self, path: storage.PathLike, *, binary: bool | None = None) -> None:
-        """Write words and vectors alone, for other programs; `.gz` and `.xz` are compressed.
+        """Write words and vectors alone, for other programs; `.gz`, `.bz2` and `.xz` are compressed.
 
         `binary=None` means binary for a `.bin` file and text for any other.
         """
@@ -247,8 +249,8 @@ def from_arrays(arrays: storage.Arrays, settings: storage.Settings) -> Vectors:
 def load(path: storage.PathLike, *, binary: bool | None = None) -> Vectors:
     """Read our own format (vectors, or a model's), word2vec text or binary, or GloVe.
 
-    The last three may be `.gz` or `.xz`. `binary` says which word2vec format it is, where the first row
-    could be either.
+    The last three may be `.gz`, `.bz2` or `.xz`. `binary` says which word2vec format it is, where the first
+    row could be either.
     """
     if not storage.is_saved(path):
         words, matrix = read_table(path, binary)

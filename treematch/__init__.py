@@ -7,7 +7,7 @@ from ._base.version import VERSION
 from .api import best_match, best_matches
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
-from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs
+from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs, to_dataframe
 from .parsing import Parser, parse, parse_many, train_parser
 from .search import cluster, mine
 from .trees import Tree, read_brackets, read_conllu
@@ -40,6 +40,7 @@ __all__ = [
     "read_conllu",
     "reductions",
     "score_pairs",
+    "to_dataframe",
     "train_parser",
 ]
 

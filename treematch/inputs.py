@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cwembed.columns import column_names, only_column, plain_value, plain_values, table_rows
+
 from ._base.texts import checked_text, is_iterable, is_missing, is_ordered
 from .languages import Language, choose_language
 from .matching.search import MOST_LEAVES
@@ -26,28 +28,27 @@ class CheckedPair(NamedTuple):
 
 
 def pair_rows(pairs: Any) -> Iterable[Any]:
-    """Return what iterates over the rows of a list, generator, array, Series or DataFrame, by position."""
-    if hasattr(pairs, "columns"):
-        if len(pairs.columns) != 2:
-            raise ValueError(f"a table of pairs must have two columns, got {list(pairs.columns)}")
-        return pairs.to_numpy()
+    """Return what iterates over the rows of a list, generator, array, Series or table, by position."""
+    if (names := column_names(pairs)) is not None:
+        if len(names) != 2:
+            raise ValueError(f"a table of pairs must have two columns, got {names}")
+        return table_rows(pairs)
+    pairs = plain_values(pairs)
     if not is_iterable(pairs):
         raise ValueError(f"pairs must be an iterable of two-item sequences, got {type(pairs).__name__}")
     return pairs
 
 
 def as_column(values: Any, name: str) -> list[Any]:
-    """Read a list, generator, array, Series or one-column DataFrame by position."""
-    if hasattr(values, "columns"):
-        if len(values.columns) != 1:
-            raise ValueError(f"{name} must be one column, got {list(values.columns)}")
-        return list(values[values.columns[0]])
+    """Read a list, generator, array, Series or one-column table by position."""
+    values = only_column(values, name)
     if not is_ordered(values):
         raise ValueError(f"{name} must be a sequence, got {type(values).__name__}")
-    return list(values)
+    return list(map(plain_value, values))
 
 
 def as_side(value: Any) -> Side:
+    value = plain_value(value)
     if isinstance(value, Tree):
         return value
     if isinstance(value, str) or is_missing(value):
@@ -60,6 +61,7 @@ def as_side(value: Any) -> Side:
 
 
 def sides_of(row: Any) -> tuple[Side, Side]:
+    row = plain_value(row)
     if not is_ordered(row):
         raise ValueError(f"expected a sequence of two items, got {type(row).__name__}")
     items = tuple(row)

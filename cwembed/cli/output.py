@@ -2,7 +2,7 @@
 
 import click
 
-from ..files import format_suffix, is_compressed
+from ..files import check_compression, format_suffix, is_compressed
 from ..storage import check_writable
 from ..vectors import Vectors
 
@@ -22,6 +22,7 @@ def check(path: str) -> None:
         raise ValueError("vectors cannot go to standard output; give -o a file name")
     if is_compressed(path) and format_suffix(path) not in _WORD2VEC_SUFFIXES:
         raise ValueError(f"cannot write {path}: only .txt, .vec and .bin files can be compressed")
+    check_compression(path)
     check_writable(path)
 
 

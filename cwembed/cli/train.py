@@ -1,6 +1,9 @@
 """cwembed train"""
 
+import glob
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -57,7 +60,10 @@ def _sizes(_: click.Context, __: click.Parameter, text: str) -> list[int]:
 def command(
     corpus: tuple[str, ...], output: str, checkpoint: str | None, keep_numbers: bool, quiet: bool, **settings: Any
 ) -> None:
-    """Train word vectors on CORPUS: UTF-8 files (plain, .gz or .xz) of tokens separated by spaces."""
+    """Train word vectors on CORPUS: UTF-8 files (plain, .gz, .bz2 or .xz) of tokens separated by spaces."""
+    if sys.platform == "win32":  # whose shells leave patterns to the program
+        patterns = [os.path.expanduser(os.path.expandvars(path)) for path in corpus]
+        corpus = tuple(path for pattern in patterns for path in glob.glob(pattern, recursive=True) or [pattern])
     output_file.check(output)
     network = Path(checkpoint or f"{output}.checkpoint")
     check_writable(network)

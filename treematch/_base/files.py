@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, cast
 
-from cwembed.files import open_input
+from cwembed.files import check_compression, open_input
 from cwembed.storage import PathLike, check_writable
 
 Line = tuple[int, str]  # its number from 1, and its text
@@ -75,5 +75,6 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
         for other, cause in taken.items():
             if _is_same_file(output, other):
                 raise ValueError(f"{output} is {cause}; choose another name")
+        check_compression(output)
         check_writable(output)
         taken[output] = "named for two outputs"

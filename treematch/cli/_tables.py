@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
+from ..report.tables import printable
 from ..tables.columns import Wanted
 from ..tables.opening import Source
+from ..tables.rows import Table
 
 Command = Callable[..., None]
 
@@ -54,11 +56,30 @@ def source(texts: int) -> Callable[[Command], Command]:
         @click.option("--no-header", is_flag=True, help="The first row is data.")
         @click.option("--encoding", default="utf-8", show_default=True, help="The input's, such as cp1255 or utf-16.")
         @click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several tables.")
+        @click.option(
+            "--multiline-cells/--no-multiline-cells",
+            "line_breaks",
+            default=None,
+            help="Whether a quoted CSV cell may span lines. By default it may, unless those look like rows.",
+        )
         @functools.wraps(command)
-        def with_source(file: str, names: Any, no_header: bool, encoding: str, sheet: str | None, **rest: Any) -> None:
+        def with_source(
+            file: str,
+            names: Any,
+            no_header: bool,
+            encoding: str,
+            sheet: str | None,
+            line_breaks: bool | None,
+            **rest: Any,
+        ) -> None:
             wanted = Wanted(2, names) if texts == 2 else Wanted(1, names and [names], "--column")
-            command(Source(file, wanted, not no_header, encoding, sheet), **rest)
+            command(Source(file, wanted, not no_header, encoding, sheet, line_breaks), **rest)
 
         return with_source
 
     return decorate
+
+
+def closing_line(summary: list[str], *tables: Table) -> None:
+    if parts := summary + [remark for table in tables for remark in table.remarks()]:
+        click.echo(printable("; ".join(parts)), err=True)

@@ -38,7 +38,7 @@ def command(
     """Measure a model on the labelled pairs of FILE: accuracy, precision, recall, F1, AUC and the best threshold."""
     check_outputs([html], [file.path, model])
     judge = Judge(model, lang)
-    with open_table(file) as table, running(judge, workers) as run:
+    with open_table(file._replace(nested=False)) as table, running(judge, workers) as run:
         with naming(table.name):
             column = label_column(table, label)
         evaluation = evaluate(table, column, run, errors, sys.stderr.isatty())
@@ -46,3 +46,4 @@ def command(
     click.echo(json.dumps(figures) if as_json else results_text(figures))
     if html:
         save_page(html, evaluation.page(f"Evaluation on {table.title}", judge))
+    _tables.closing_line([], table)

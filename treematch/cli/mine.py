@@ -14,8 +14,10 @@ from ..report.pages import save_page
 from ..search.mining import ACCEPTS, NEIGHBORS, Miner, checked_options
 from ..search.times import duration
 from ..tables.columns import Wanted
+from ..tables.formats import output_format
 from ..tables.opening import Source
-from ..tables.writing import output_style, write_rows
+from ..tables.row_format import output_style
+from ..tables.writing import write_rows
 from . import _tables, options
 
 
@@ -82,6 +84,7 @@ def command(
     check_outputs([output, html], [file.path, against, model])
     settings = checked_options(threshold, accept, neighbors, exact, workers, sys.stderr.isatty(), model)
     window = 0 if within is None else duration(within)
+    file = file._replace(nested=output_format(output or "") != "parquet")
     judge = Judge(model, lang)
     tables = [Loaded(file, columns)]
     if against:
@@ -105,4 +108,5 @@ def command(
     write_rows(output, row_format, rows)
     if html:
         save_page(html, mining_tables.mining_page(left, right, pairs, figures, judge))
-    click.echo("; ".join(f"{name}: {count:,}" for name, count in figures.items()), err=True)
+    summary = [f"{name}: {count:,}" for name, count in figures.items()]
+    _tables.closing_line(summary, *(loaded.table for loaded in tables))

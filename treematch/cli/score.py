@@ -10,7 +10,7 @@ from ..jobs.journal import unfinished_paths
 from ..jobs.scoring import Scoring
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
-from ..report.tables import printable
+from ..tables.formats import output_format
 from ..tables.opening import Source, open_table
 from . import _tables, options
 
@@ -36,13 +36,14 @@ def command(
     workers: int,
     scheduler: str | None,
 ) -> None:
-    """Add probability, label, differences and error to every row of FILE: CSV, TSV, JSON Lines or .xlsx.
+    """Add probability, label, differences and error to every row of FILE: CSV, TSV, JSON Lines, .xlsx or Parquet.
 
-    FILE may be gzipped, or - for standard input.
+    A text FILE may be .gz, .bz2 or .xz, or - for standard input.
     """
     if resume and not output:
         raise click.UsageError("--resume needs -o OUT")
     check_outputs([output, html, *(unfinished_paths(output) if output else ())], [file.path, model])
+    file = file._replace(nested=output_format(output or "") != "parquet")
     judge = Judge(model, lang)
     with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
         scoring = Scoring(file, table, output, bom, sys.stderr.isatty() and bool(output or not sys.stdout.isatty()))
@@ -52,4 +53,4 @@ def command(
             scoring.print(run)
     if html:
         save_page(html, scoring.tally.page(f"Scores of {table.title}", judge))
-    click.echo(printable(str(scoring.tally)), err=True)
+    _tables.closing_line([str(scoring.tally)], table)

@@ -2,6 +2,8 @@
 
 import click
 
+from cwembed.files import check_uncompressed
+
 from .._base.files import check_outputs, naming
 from ..jobs.training import fit_table
 from ..paraphrase import ParaphraseClassifier
@@ -38,12 +40,13 @@ def command(
     workers: int,
 ) -> None:
     """Fit a model on the labelled pairs of FILE. Labels are 1/0, true/false, yes/no or paraphrase/partial/different."""
+    check_uncompressed(output, "a model")
     check_outputs([output], [file.path, encoder])
     classifier = ParaphraseClassifier(method=method, lang=lang, encoder=encoder, random_state=seed, n_jobs=workers)
-    with open_table(file) as table:
+    with open_table(file._replace(nested=False)) as table:
         with naming(table.name):
             column = label_column(table, label)
         counts = fit_table(classifier, table, column, errors)
     classifier.save(output)
     shares = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
-    click.echo(f"fitted {method} on {counts.total():,} pairs: {shares}", err=True)
+    _tables.closing_line([f"fitted {method} on {counts.total():,} pairs: {shares}"], table)

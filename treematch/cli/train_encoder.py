@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 import cwembed
-from cwembed.files import format_suffix
+from cwembed.files import check_uncompressed, format_suffix
 
 from .._base.files import check_outputs, display_name, naming, numbered_lines
 from .._base.texts import is_blank
@@ -62,7 +62,8 @@ def command(
     lang: str | None,
 ) -> None:
     """Train a recursive autoencoder on FILE: a text per line, or trees (.conllu, .mrg, .ptb, .trees)."""
-    check_outputs([output], [file])
+    check_uncompressed(output, "a model")
+    check_outputs([output], [file, vectors])
     word_vectors = None if vectors is None else cwembed.load(vectors)
     encoder = RecursiveAutoencoder(word_vectors, unfolding=unfolding, epochs=epochs, lang=lang, random_state=seed)
     holds_trees = trees or format_suffix(file) in _TREE_SUFFIXES

@@ -10,11 +10,12 @@ import numpy as np
 import cwembed
 from cwembed import storage
 from cwembed import vectors as vector_files
+from cwembed.columns import only_column
 from cwembed.vectors import Vectors
 
 from .. import languages
 from .._base.errors import attempt
-from .._base.texts import checked_text
+from .._base.texts import checked_text, is_iterable
 from ..languages import Language, as_language, choose_language, main_language
 from ..parsing.texts import balanced_tree, has_no_parser, parse
 from ..trees.tree import Tree
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from ._layers import Layers
 
 KIND = "recursive autoencoder"
-VERSION = 1
+VERSION = 2
 MAX_TRAINING_WORDS = 2000
 _MAX_DIM = 1024
 _TREES_FOR_LANGUAGE = 1000
@@ -144,7 +145,8 @@ def text_tree(text: str, lang: str | None, own_vectors: bool) -> Tree:
 
 
 def _training_trees(trees: Iterable[Tree | str], lang: str | None, own_vectors: bool) -> list[Tree]:
-    if isinstance(trees, str) or not isinstance(trees, Iterable):
+    trees = only_column(trees, "trees")
+    if not is_iterable(trees):
         raise ValueError(f"fit needs an iterable of Trees or texts, got {type(trees).__name__}")
     usable = []
     for position, item in enumerate(trees):

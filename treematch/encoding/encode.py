@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import cwembed
+from cwembed.arrays import as_floats
 from cwembed.storage import PathLike, saved_kind
 from cwembed.vectors import Vectors
 
@@ -39,7 +40,7 @@ def as_encoder(encoder: Encoder | PathLike) -> Encoder:
 
 
 def _checked_weights(weights: ArrayLike, leaves: int) -> NDArray[Any]:
-    checked = np.asarray(weights, dtype=np.float64)
+    checked = as_floats("weights", weights, np.float64)
     if checked.shape != (leaves,):
         raise ValueError(f"weights must have one number for each of {leaves} leaves, got {checked.shape}")
     if not (np.isfinite(checked) & (checked >= 0)).all():

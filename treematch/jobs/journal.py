@@ -1,8 +1,9 @@
 """The files of an unfinished run, from which it can go on.
 
 OUT.partial has the rows so far. OUT.journal is JSON Lines: first the format version and what the run was given, then
-for each block of OUT.partial its size, its checksum and its rows' results. Both only grow, so whatever a kill, a full
-disk or a power cut leaves of them starts with blocks that check out, and the rest is dropped.
+for each block of OUT.partial its size, its checksum and its rows' results; from version 2, that checksum covers the
+results too. Both files only grow, so whatever a kill, a full disk or a power cut leaves of them starts with blocks that
+check out, and the rest is dropped.
 """
 
 import json
@@ -13,11 +14,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from ..tables.rows import Style
+from ..tables.row_format import RowFormat
 from ..tables.writing import publish
 
 _KIND = "score journal"
-_VERSION = 1
+_VERSION = 2
 
 
 def unfinished_paths(output: str) -> tuple[str, str]:
@@ -43,12 +44,17 @@ def _entry(line: bytes) -> dict[str, Any] | None:
     return None
 
 
+def _is_block(entry: dict[str, Any]) -> bool:
+    return entry.keys() == {"bytes", "crc", "results"} and type(entry["bytes"]) is int and 0 <= entry["bytes"] < 2**32
+
+
 class Journal:
     """A context in which `output` is written. `given` maps "input", "model" and so on to what identifies them."""
 
     def __init__(self, output: str, given: Mapping[str, Any]) -> None:
         self._output = output
         self._given = json.loads(json.dumps(given))
+        self._version = _VERSION
         self._paths = [Path(path) for path in unfinished_paths(output)]
 
     def __enter__(self) -> "Journal":
@@ -63,6 +69,7 @@ class Journal:
         self._files.close()
 
     def start(self) -> None:
+        self._version = _VERSION
         self._rows.truncate(0)
         self._journal.truncate(0)
         self._note({"kind": _KIND, "version": _VERSION, "given": self._given})
@@ -74,10 +81,11 @@ class Journal:
             if opening is None:
                 return
             self._check(opening)
+            self._version = opening["version"]  # a run goes on in the format that it began in
             ends = 0, journal.tell()
-            while (block := _entry(journal.readline())) and block.keys() == {"bytes", "crc", "results"}:
+            while (block := _entry(journal.readline())) and _is_block(block):
                 data = rows.read(block["bytes"])
-                if (len(data), zlib.crc32(data)) != (block["bytes"], block["crc"]):
+                if (len(data), self._checksum(data, block["results"])) != (block["bytes"], block["crc"]):
                     break
                 ends = rows.tell(), journal.tell()
                 yield block["results"]
@@ -86,15 +94,18 @@ class Journal:
 
     def _check(self, opening: dict[str, Any]) -> None:
         advice = "run without --resume to start again"
-        if (opening.get("kind"), opening.get("version")) != (_KIND, _VERSION):
+        if opening.get("kind") != _KIND or opening.get("version") not in range(1, _VERSION + 1):
             raise ValueError(f"cannot resume {self._output}: another release wrote {self._paths[1]}; {advice}")
         for what, value in self._given.items():
             if opening.get("given", {}).get(what) != value:
                 raise ValueError(f"cannot resume {self._output}: the {what} changed since it was begun; {advice}")
 
+    def _checksum(self, data: bytes, results: list[Any]) -> int:
+        return zlib.crc32(json.dumps(results).encode() if self._version > 1 else b"", zlib.crc32(data))
+
     def append(self, data: bytes, results: list[Any]) -> None:
         self._write(self._rows, data)
-        self._note({"bytes": len(data), "crc": zlib.crc32(data), "results": results})
+        self._note({"bytes": len(data), "crc": self._checksum(data, results), "results": results})
 
     def _note(self, entry: dict[str, Any]) -> None:
         self._write(self._journal, json.dumps(entry, separators=(",", ":")).encode() + b"\n")
@@ -107,9 +118,9 @@ class Journal:
             advice = "; the rows so far are kept for --resume" if self._given["input"] else ""
             raise OSError(error.errno, f"{error.strerror}{advice}", file.name) from error
 
-    def finish(self, style: Style) -> None:
+    def finish(self, row_format: RowFormat) -> None:
         self._rows.close()
-        publish(self._paths[0], self._output, style)
+        publish(self._paths[0], self._output, row_format)
         self.discard()
 
     def discard(self) -> None:

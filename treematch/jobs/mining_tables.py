@@ -19,10 +19,13 @@ from ..search.times import UnreadableTime, parse_time
 from ..tables.columns import find_column
 from ..tables.json_lines import warn_of_late_keys
 from ..tables.opening import Source, open_table
-from ..tables.rows import Row, Style, Table, cell_text, is_empty
-from ..tables.writing import Extended, RowFormat, fitted_cells
+from ..tables.row_format import Extended, RowFormat, fitted_cells, is_copied
+from ..tables.rows import Row, Style, Table, cell_text, is_empty, is_error_value
 from .scoring import DECIMALS
 from .summaries import explained
+
+# Milliseconds, microseconds or nanoseconds since 1970. No date is written with that many digits.
+_FINE_EPOCH = re.compile(r"(?:\d{13}|\d{16}|\d{19})(?:\.0*)?")
 
 
 class Columns(NamedTuple):
@@ -32,19 +35,23 @@ class Columns(NamedTuple):
 
 
 def _time(cell: Any, time_format: str | None) -> Any:
-    if is_empty(cell):
+    if is_empty(cell) or is_error_value(cell):
         return None
     if isinstance(cell, datetime.date):
         return cell
     text = cell_text(cell).strip()
     try:
         if time_format is None:
-            return parse_time(text)
+            return float(text) if _FINE_EPOCH.fullmatch(text) else parse_time(text)
         return float(text) if time_format == "unix" else datetime.datetime.strptime(text, time_format)
     except UnreadableTime as error:
         raise ValueError(f"{error}; say how to read it with --time-format, such as '%d/%m/%Y %H:%M' or unix") from None
     except (ValueError, re.error):
         raise ValueError(f"the time {text[:40]!r} does not fit --time-format {time_format!r}") from None
+
+
+def _source(cell: Any) -> str:
+    return "" if is_error_value(cell) else cell_text(cell).strip().casefold()
 
 
 class Loaded:
@@ -57,7 +64,7 @@ class Loaded:
             self.table: Table = table
             self.rows = list(table.rows)
         self.texts = [attempt(lambda row: table.texts(row)[0], row) for row in self.rows]
-        self.sources = [] if source is None else [cell_text(row.cells[source]).strip().casefold() for row in self.rows]
+        self.sources = [] if source is None else [_source(row.cells[source]) for row in self.rows]
         self.times = [] if time is None else [self._time(at, time, columns.time_format) for at in range(len(self.rows))]
 
     def _time(self, at: int, column: int, time_format: str | None) -> Any:
@@ -71,7 +78,10 @@ class Loaded:
     def place(self, at: int) -> str:
         return self.table.place(self.rows[at].line)
 
-    def cells(self, at: int) -> list[Any]:
+    def cells(self, at: int, style: Style) -> list[Any]:
+        """Return what a row adds to a result in that style."""
+        if is_copied(self.table, style):
+            return [at + 1]
         if (record := self.rows[at].record) is not None:
             warn_of_late_keys(record, self.table.header)
         return fitted_cells(self.rows[at], len(self.table.header), self.table.style)
@@ -92,28 +102,32 @@ def rows_of(tables: Sequence[Loaded], columns: Columns, within: int) -> Rows:
 def pair_table(
     left: Loaded, right: Loaded, pairs: NDArray[Any], labels: NDArray[np.int8], style: Style
 ) -> tuple[RowFormat, Iterator[Extended]]:
-    header = []
+    header, copied, position = [], {}, 0
     for side, loaded in enumerate((left, right), 1):
         names = [name.strip() for name in loaded.table.header]
         number = "row"
         while number in map(str.casefold, names):
             number = f"input_{number}"
         header += [f"{name}_{side}" for name in (number, *names)]
+        if is_copied(loaded.table, style):
+            copied[position + 1] = loaded.table.name
+        position += 2 if is_copied(loaded.table, style) else 1 + len(names)
     # Texts of two files may meet here, and quoting is the one style that suits both.
     style = style._replace(header=True, bare_quotes=style.bare_quotes and right.table.style.bare_quotes)
 
     def rows() -> Iterator[Extended]:
         for pair, label in zip(pairs, labels, strict=True):
             i, j, chance = pair.item()
-            yield Row(0, [i + 1, *left.cells(i), j + 1, *right.cells(j)]), (round(chance, DECIMALS), LABELS[label])
+            cells = [i + 1, *left.cells(i, style), j + 1, *right.cells(j, style)]
+            yield Row(0, cells), (round(chance, DECIMALS), LABELS[label])
 
-    return RowFormat(style, header, ("probability", "label"), style), rows()
+    return RowFormat(style, header, {"probability": "double", "label": "string"}, style, copied), rows()
 
 
 def cluster_table(loaded: Loaded, groups: Indices, style: Style) -> tuple[RowFormat, Iterator[Extended]]:
     sizes = np.bincount(groups[groups >= 0]).tolist()
     added = ((group + 1, sizes[group]) if group >= 0 else (None, None) for group in groups.tolist())
-    row_format = RowFormat(style, loaded.table.header, ("cluster", "cluster_size"), loaded.table.style)
+    row_format = RowFormat.extending(loaded.table, style, {"cluster": "int64", "cluster_size": "int64"})
     return row_format, zip(loaded.rows, added, strict=True)
 
 

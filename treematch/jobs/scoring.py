@@ -15,13 +15,15 @@ from ..execution import Runner
 from ..languages import fingerprints
 from ..paraphrase import fitted
 from ..paraphrase.judge import Judge
+from ..tables import parquet
 from ..tables.opening import Source
+from ..tables.row_format import RowFormat, output_style
 from ..tables.rows import Row, Table
-from ..tables.writing import RowFormat, output_style, print_bytes
+from ..tables.writing import print_bytes
 from .journal import Journal
 from .summaries import Tally
 
-ADDED_COLUMNS = ("probability", "label", "differences", "error")
+ADDED_COLUMNS = {"probability": "double", "label": "string", "differences": "string", "error": "string"}
 DECIMALS = 6
 
 
@@ -92,6 +94,8 @@ def _fingerprint(model: str | None) -> str:
 
 def _expected_rows(source: Source, table: Table) -> int | None:
     """Estimate for the progress bar, where that is cheap."""
+    if table.style.format == "parquet":
+        return parquet.row_count(source.path)
     if not (os.path.isfile(source.path) and source.path.lower().endswith((".csv", ".tsv", ".jsonl", ".txt"))):
         return None
     return sum(block.count(b"\n") for block in _blocks(source.path)) - (table.sample[0].line - 1 if table.sample else 0)
@@ -103,7 +107,7 @@ class Scoring:
     def __init__(self, source: Source, table: Table, output: str | None, bom: bool, progress: bool) -> None:
         self.tally = Tally()
         self._source, self._table, self._output, self._progress = source, table, output, progress
-        self._format = RowFormat(output_style(table.style, output, bom), table.header, ADDED_COLUMNS, table.style)
+        self._format = RowFormat.extending(table, output_style(table.style, output, bom), ADDED_COLUMNS)
 
     def _count(self, row: Row, probability: float | None, outcome: str) -> None:
         if probability is None:
@@ -130,11 +134,14 @@ class Scoring:
 
     def save(self, run: Runner, model: str | None, lang: str | None, resume: bool) -> None:
         assert self._output is not None
-        table = self._table
+        table, source = self._table, self._source
+        reading = [source.header, source.encoding, source.sheet]
+        if source.line_breaks is False:  # only then do the rows differ; a run that was stopped earlier lacks the option
+            reading.append("one line a row")
         given = {
             "input": _checksum(self._source.path),
             "model": _fingerprint(model),
-            "options": [lang, table.header, table.text_columns, self._format.style, *self._source[2:]],
+            "options": [lang, table.header, table.text_columns, self._format.style, *reading],
         }
         if resume and given["input"] is None:
             raise ValueError(f"--resume needs an input that can be read again, and {table.name} is a stream")
@@ -148,7 +155,7 @@ class Scoring:
             except ValueError:
                 journal.discard()  # the input or the options must change, and then it could not be resumed
                 raise
-            journal.finish(self._format.style)
+            journal.finish(self._format)
 
     def _replay(self, journal: Journal) -> bool:
         """Pass over the rows that an earlier run finished, and tell whether there was one."""

@@ -1,6 +1,5 @@
 """A small network over named features, with all that it needs to measure them; and its saved form."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from cwembed import storage
 from cwembed import vectors as vector_files
 
+from .._base.once import made_once
 from .._base.settings import restored
 from ..alignment import AlignmentSettings, Blend, Sameness, Thresholds
 from ..analysis import Analyzer, Lexicon, Weighting
@@ -20,7 +20,7 @@ from .network import Floats, Network, Training, fit_network, standardized
 from .two_labels import PARTIAL_FEATURES, partial_share
 
 BUNDLED_KIND = "bundled paraphrase model"
-BUNDLED_VERSION = 2
+BUNDLED_VERSION = 3
 
 _IDENTICAL = "words_identical"
 
@@ -124,7 +124,7 @@ def fit_model(inputs: Extractor, examples: Examples, classes: NDArray[np.intp], 
     return FeatureModel(inputs, network, lexical_weights)
 
 
-@cache
+@made_once
 def bundled_model(language: Language) -> FeatureModel:
     saved = storage.read(language.model_path, {BUNDLED_KIND: BUNDLED_VERSION})
     with storage.blaming(language.model_path):

@@ -1,15 +1,15 @@
 """What several stages need of the languages' model files."""
 
 import zlib
-from functools import cache
 
 from cwembed.vectors import Vectors, load
 
+from .._base.once import made_once
 from .language import Language
 from .registry import all_languages
 
 
-@cache
+@made_once
 def word_vectors(language: Language) -> Vectors:
     return load(language.vectors_path)
 

@@ -1,15 +1,15 @@
 """The languages that are known: the folders beside this file, and any that were registered."""
 
 import copyreg
-from functools import cache
 from pathlib import Path
 
 from cwembed.storage import PathLike, TooNewError
 
+from .._base.once import made_once
 from .language import RULES_FILE, Language, read_language
 
 
-@cache
+@made_once
 def _registry() -> dict[str, Language]:
     folders = {path.parent.name: path.parent for path in sorted(Path(__file__).parent.glob(f"*/{RULES_FILE}"))}
     bundled = [read_language(folder, folders) for folder in folders.values()]

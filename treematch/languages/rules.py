@@ -69,6 +69,7 @@ class TableWords(NamedTuple):
 
     text_columns: Words = ()
     pair_columns: Words = ()  # name a text only beside a mark of first or second
+    other_columns: Words = ()  # say nothing of what a column holds, but show that their row is a header
     first: Words = ()
     second: Words = ()
     label_columns: Words = ()

@@ -2,8 +2,16 @@
 
 import math
 import numbers
+from typing import Any
 
 from ..trees.tree import Tree, packed
+
+
+def as_float(name: str, number: Any) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        raise ValueError(f"{name} is too large for a float") from None
 
 
 def checked_gap(gap: float | None) -> float:
@@ -12,7 +20,7 @@ def checked_gap(gap: float | None) -> float:
         return math.inf
     if not isinstance(gap, numbers.Real) or not gap >= 0:
         raise ValueError(f"gap must be None or a number that is not negative, got {gap!r}")
-    return float(gap)
+    return as_float("gap", gap)
 
 
 def check_encoded(left: Tree, right: Tree) -> None:

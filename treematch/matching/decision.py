@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..trees.tree import Tree, leaf_spans
-from .checks import check_encoded
+from .checks import as_float, check_encoded
 from .match import PACKED_PAIR, Match
 from .scoring import match_score, node_distances
 from .search import Searcher
@@ -103,9 +103,9 @@ class _Lattice:
 def find_match(t1: Tree, t2: Tree, score: float, *, tolerance: float = 1e-6) -> Match | None:
     """Return a match of two small encoded trees whose score is within `tolerance` of `score`, or None."""
     check_encoded(t1, t2)
-    if not isinstance(score, numbers.Real) or not math.isfinite(score):
+    if not isinstance(score, numbers.Real) or not math.isfinite(as_float("score", score)):
         raise ValueError(f"score must be a finite number, got {score!r}")
-    if not isinstance(tolerance, numbers.Real) or not tolerance >= 0:
+    if not isinstance(tolerance, numbers.Real) or not as_float("tolerance", tolerance) >= 0:
         raise ValueError(f"tolerance must be a number that is not negative, got {tolerance!r}")
     for tree in (t1, t2):
         if tree.n_leaves > MOST_LEAVES or tree.n_nodes > MOST_NODES:

@@ -5,11 +5,20 @@ from typing import TYPE_CHECKING, Any
 from .calls import compare, compare_pairs, score_pairs
 from .comparison import Comparison
 from .differences import Difference
+from .frames import to_dataframe
 
 if TYPE_CHECKING:
     from .classifier import ParaphraseClassifier
 
-__all__ = ["Comparison", "Difference", "ParaphraseClassifier", "compare", "compare_pairs", "score_pairs"]
+__all__ = [
+    "Comparison",
+    "Difference",
+    "ParaphraseClassifier",
+    "compare",
+    "compare_pairs",
+    "score_pairs",
+    "to_dataframe",
+]
 
 
 def __getattr__(name: str) -> Any:

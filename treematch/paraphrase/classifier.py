@@ -1,6 +1,7 @@
 """The scikit-learn estimator."""
 
 import numbers
+import warnings
 from typing import Any
 
 import numpy as np
@@ -9,37 +10,66 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from cwembed.columns import only_column
 from cwembed.storage import PathLike
 
 from .._base.errors import settled
 from .._base.parallel import thread_count
 from ..encoding import as_encoder
 from ..execution import on_threads
-from ..inputs import as_trees, pair_rows
+from ..inputs import Side, as_trees, pair_rows
 from ..judging import LABELS, PARAPHRASE, ranks_of
-from ..languages import as_language, main_language
+from ..languages import Language, as_language, main_language
 from . import fitted
 from .calls import results
 from .combined import Combined
 from .judge import Judge
 from .method import Setup
-from .training_pairs import training_pairs
+from .training_pairs import taught_languages, training_pairs
+
+# scikit-learn numbers labels in alphabetical order before it passes them on: different, paraphrase, partial.
+_CODES = tuple(sorted(LABELS).index(label) for label in LABELS)
+_PAIRS_TO_CHECK_CODES = 100  # of each class
+_CLEAR_INVERSION = 0.05
 
 
 def _ranked_classes(y: Any) -> tuple[list[Any], NDArray[np.intp]]:
     """Return the classes from least to most alike, and each label's position among them."""
+    y = only_column(y, "y")
     given = np.asarray(y if hasattr(y, "__len__") or y is None else list(y), dtype=object)
     if given.ndim != 1:
         raise ValueError(f"y must have one label for each pair, got shape {given.shape}")
     labels = [label.item() if isinstance(label, np.generic) else label for label in given]
-    allowed = LABELS if labels and isinstance(labels[0], str) else (0, 1)
+    allowed = LABELS if labels and isinstance(labels[0], str) else _CODES
     for at, label in enumerate(labels):
         if not isinstance(label, str | numbers.Real) or label not in allowed:
-            raise ValueError(f"y must be 0 and 1, booleans, or {', '.join(LABELS)}; label {at} is {label!r}")
+            raise ValueError(
+                f"y must be 0 and 1, booleans, or {', '.join(sorted(LABELS))} (or 0, 1, 2 for those); "
+                f"label {at} is {label!r}"
+            )
     classes = sorted(set(labels), key=allowed.index)
     if len(classes) < 2 or classes[-1] != allowed[-1]:
         raise ValueError(f"y needs paraphrases and at least one other class, but has only {classes}")
     return classes, np.array([classes.index(label) for label in labels], dtype=np.intp)
+
+
+def _check_codes(
+    pairs: list[tuple[Side, Side]], classes: list[Any], ranks: NDArray[np.intp], language: Language
+) -> None:
+    """Warn if 0, 1 and 2 seem to mean something else, such as rising likeness, by the bundled model's view."""
+    likeness = []
+    for rank in range(len(classes)):
+        members = np.flatnonzero(ranks == rank)
+        sample = [pairs[at] for at in members[:: len(members) // _PAIRS_TO_CHECK_CODES + 1]]
+        rows = [row for row in Judge(lang=language.code).distributions(sample) if isinstance(row, list)]
+        likeness.append(np.mean(rows, axis=0) @ np.linspace(0, 1, len(LABELS)) if rows else np.nan)
+    if (np.diff(likeness) < -_CLEAR_INVERSION).any():
+        order = ", ".join(str(classes[rank]) for rank in np.argsort(likeness))
+        warnings.warn(
+            f"y is read as 0 for different, 1 for paraphrase and 2 for partial, but from least to most alike the "
+            f"pairs suggest the order {order}; pass the labels' names to be sure",
+            stacklevel=3,
+        )
 
 
 class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
@@ -80,6 +110,8 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         return type(self)(**self.get_params(deep=False))
 
     def _workers(self) -> int:
+        if isinstance(self.n_jobs, numbers.Integral) and self.n_jobs < 0:  # -2 is all cores but one
+            return max(thread_count(-1) + 1 + int(self.n_jobs), 1)
         return thread_count(1 if self.n_jobs is None else self.n_jobs)
 
     def _seed(self) -> int:
@@ -88,7 +120,10 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         return int(check_random_state(self.random_state).randint(2**31))
 
     def fit(self, X: Any, y: Any) -> "ParaphraseClassifier":
-        """Learn from pairs `X`; `y` is 0 and 1, booleans, or "paraphrase", "partial" and "different"."""
+        """Learn from pairs `X`; `y` is 0 and 1, booleans, or "paraphrase", "partial" and "different".
+
+        Three labels may also be scikit-learn's codes for them: 0 for different, 1 for paraphrase and 2 for partial.
+        """
         given = as_language(self.lang)
         rows, (classes, ranks) = list(pair_rows(X)), _ranked_classes(y)
         if len(rows) != len(ranks):
@@ -100,15 +135,18 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         seed = self._seed()
         parameters = {"method": self.method, "lang": self.lang, "random_state": seed, "per_leaf": bool(self.per_leaf)}
         method = fitted.new_method(self.method, Setup(language, encoder, seed, self._workers(), parameters))
+        pairs = list(zip(sides[::2], sides[1::2], strict=True))
+        if _CODES[LABELS.index("partial")] in classes and language.model_path.exists():
+            _check_codes(pairs, classes, ranks, language)
         if isinstance(method, Combined):
-            method.fit(list(zip(sides[::2], sides[1::2], strict=True)), ranks)
+            method.fit(pairs, ranks)
         else:
             trees = as_trees(sides, language)
             method.fit(list(zip(trees[::2], trees[1::2], strict=True)), ranks)
         about = {
             "parameters": parameters,
             "lang": language.code,
-            "languages": sorted({vote.code for vote in checked.votes}),
+            "languages": taught_languages(checked.votes),
             "classes": classes,
             "own_encoder": encoder is not None,
         }

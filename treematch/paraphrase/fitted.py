@@ -11,7 +11,7 @@ from ..languages import language_of, saved_language
 from .method import Method, Setup
 
 KIND = "paraphrase classifier"
-VERSION = 2
+VERSION = 3
 METHODS = {
     "combined": ("combined", "Combined"),
     "tree-match": ("papers.tree_match", "TreeMatch"),

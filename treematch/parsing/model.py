@@ -1,20 +1,20 @@
 """A trained parser for one language: its stages in order, and its file."""
 
-from functools import cache
 from typing import Any
 
 from cwembed import storage
 
+from .._base.once import made_once
 from ..languages import Conventions, Language, default_language
 from .stages import EasyFirst, Labeler, Lemmatizer, Lexicon, Segmenter, Tagger, Weights
 from .tokens import Tokenizer, Words
 
 KIND = "parser"
 # Weights are found by hashes of the kernels' features, so any change to those needs a new version.
-VERSION = 2
+VERSION = 3
 
 
-@cache
+@made_once
 def tokenizer_for(conventions: Conventions) -> Tokenizer:
     return Tokenizer(conventions)
 
@@ -80,7 +80,7 @@ def _unpickled(arrays: storage.Arrays, conventions: dict[str, Any]) -> Parser:
     return Parser(arrays, Conventions(**conventions))
 
 
-@cache
+@made_once
 def bundled_parser(language: Language) -> Parser:
     """It follows the conventions in the language's folder, whatever its file holds."""
     saved = storage.read(language.parser_path, {KIND: VERSION})

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 from typing import Any
 
+from cwembed.columns import only_column, plain_values
+
 from .._base.errors import attempt, check_errors, settled, unwrapped
 from .._base.parallel import counted, ordered_map
 from .._base.texts import checked_text, is_blank, is_iterable, is_ordered, text_chunks
@@ -19,6 +21,7 @@ Text = str | list[str]
 
 
 def _checked(value: Any) -> Text:
+    value = plain_values(value)
     if not is_ordered(value):
         return checked_text(value)
     words = list(value)
@@ -103,8 +106,7 @@ def parse_many(
     With `errors="skip"`, a text that cannot be parsed gives None, and one warning counts them at the end.
     """
     check_errors(errors)
-    if hasattr(texts, "columns"):
-        raise ValueError("texts must be one column, not a table")
+    texts = only_column(texts, "texts")
     if not is_iterable(texts):
         raise ValueError(f"texts must be an iterable of texts, got {type(texts).__name__}; for one, use parse")
     chunks = ordered_map(partial(parse_chunk, _choice(lang, parser)), text_chunks(texts), workers)

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from cwembed.storage import PathLike, replacing
+from cwembed.files import open_output
+from cwembed.storage import PathLike
 
 from .tables import printable
 
@@ -36,5 +37,5 @@ def render(template: str, **values: Any) -> str:
 
 
 def save_page(path: PathLike, page: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(page, encoding="utf-8")
+    with open_output(path) as file:
+        file.write(page.encode())

@@ -28,6 +28,7 @@ class Rows(NamedTuple):
     within: int
     split: int | None
     place: Callable[[int], str]
+    within_has_unit: bool = True  # a bare number is in the unit of the times
 
 
 class Pool(NamedTuple):
@@ -40,7 +41,7 @@ class Pool(NamedTuple):
 
 def _limits(rows: Rows, errors: dict[int, ValueError]) -> Limits:
     times = np.zeros(len(rows.texts), np.int64)
-    clock = Clock()
+    clock = Clock(any_unit=rows.within_has_unit)
     for at, value in enumerate(rows.times or ()):
         try:
             times[at] = clock.read(value)

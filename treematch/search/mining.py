@@ -135,6 +135,7 @@ def _rows(texts: Any, others: Any, sources: tuple[Any, Any], times: tuple[Any, A
         0 if within is None else duration(within),
         None if others is None else lengths[0],
         lambda at: f"text {at}" if at < lengths[0] else f"text {at - lengths[0]} of others",
+        not isinstance(within, numbers.Real) or isinstance(within, np.timedelta64),
     )
 
 

@@ -1,8 +1,7 @@
-"""Finds a table's header under any title, and the columns that hold its texts."""
+"""Finds a table's columns by name, and those that hold its texts."""
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import Any, NamedTuple
@@ -10,8 +9,8 @@ from typing import Any, NamedTuple
 from .names import usual_names
 from .rows import Row, cell_text, is_empty
 
-_MOST_TITLE_ROWS = 30
 _WORD = re.compile(r"[^\W\d_]\S*")
+_SENTENCE_ENDS = (".", "?", "!")
 
 
 class Wanted(NamedTuple):
@@ -50,6 +49,24 @@ def find_column(header: Sequence[str], name: str) -> int:
     raise ValueError(f"there is no column {name!r}; the columns are {listed(header)}")
 
 
+def word_count(cell: Any) -> int:
+    return len(_WORD.findall(cell[:1000])) if isinstance(cell, str) else 0
+
+
+def ends_as_sentence(cell: Any) -> bool:
+    return isinstance(cell, str) and cell.rstrip().endswith(_SENTENCE_ENDS)
+
+
+def filled_cells(sample: Sequence[Row], column: int) -> list[Any]:
+    cells = (row.cells[column] for row in sample if not row.error and column < len(row.cells))
+    return [cell for cell in cells if not is_empty(cell)]
+
+
+def usual_words(sample: Sequence[Row], column: int) -> float:
+    """Return how many words a column's cells have, as a rule."""
+    return median([word_count(cell) for cell in filled_cells(sample, column) if isinstance(cell, str)] or [0])
+
+
 def _usual_columns(header: Sequence[Any], count: int) -> list[tuple[int, ...]]:
     keys, usual = [name_key(cell) for cell in header], usual_names()
     if count == 1:
@@ -61,46 +78,23 @@ def _usual_columns(header: Sequence[Any], count: int) -> list[tuple[int, ...]]:
     return [(first, second) for first, stem in firsts for second, other in seconds if stem == other]
 
 
-def known_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
-    """Return which row has the names that the user gave, or the usual ones."""
-    names = [name for name in wanted.names or () if not name.isdecimal()]
-    top = rows[:_MOST_TITLE_ROWS]
-    known = [
-        at
-        for at, row in enumerate(top)
-        if (all(_named(row.cells, name) for name in names) if names else _usual_columns(row.cells, wanted.texts))
-    ]
-    # A title such as "Headlines" may come above the real header, which is wider.
-    return max(known, key=lambda at: _filled(rows[at]), default=None)
-
-
-def _filled(row: Row) -> int:
-    return sum(not is_empty(cell) for cell in row.cells)
-
-
-def first_full_row(rows: Sequence[Row]) -> int:
-    """Return where the table starts: titles fill fewer cells than most rows do."""
-    counts = Counter(map(_filled, rows))
-    usual = max(counts, key=lambda count: (counts[count], count))
-    for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        unnamed_index = _filled(row) > 1 and is_empty(row.cells[0])
-        if _filled(row) + unnamed_index >= usual:
-            return at
-    return 0
-
-
-def _word_counts(sample: Sequence[Row], column: int) -> list[int]:
-    cells = (row.cells[column] for row in sample if not row.error)
-    return [len(_WORD.findall(cell[:1000])) for cell in cells if isinstance(cell, str) and cell.strip()] or [0]
+def known_columns(cells: Sequence[Any], wanted: Wanted) -> tuple[int, ...]:
+    """Return where a row has the names that the user gave, or else the usual ones."""
+    if names := [name for name in wanted.names or () if not name.isdecimal()]:
+        found = [_named(cells, name) for name in names]
+        return tuple(columns[0] for columns in found) if all(found) else ()
+    return next(iter(_usual_columns(["" if ends_as_sentence(cell) else cell for cell in cells], wanted.texts)), ())
 
 
 def text_columns(header: Sequence[str], sample: Sequence[Row], wanted: Wanted) -> tuple[int, ...]:
     if wanted.names:
         return tuple(find_column(header, name) for name in wanted.names)
-    words = [median(_word_counts(sample, column)) for column in range(len(header))]
+    words = [usual_words(sample, column) for column in range(len(header))]
     usual = _usual_columns(header, wanted.texts)
     if len(usual) > 1:
         usual = [columns for columns in usual if all(words[column] > 1 for column in columns)]
+    elif usual and max(words) > 1 and all(not words[at] and filled_cells(sample, at) for at in usual[0]):
+        usual = []  # Q1 and Q2 above numbers are quarters, not questions
     if len(usual) == 1:
         return usual[0]
     unlabelled = [column for column, name in enumerate(header) if name_key(name) not in usual_names().label_columns]
@@ -111,21 +105,6 @@ def text_columns(header: Sequence[str], sample: Sequence[Row], wanted: Wanted) -
         return tuple(unlabelled)
     which = "two columns hold" if wanted.texts == 2 else "column holds"
     raise ValueError(f"cannot tell which {which} the texts, among {listed(header)}; say which with {wanted.flag}")
-
-
-def check_is_header(header: Sequence[str], sample: Sequence[Row], columns: Sequence[int]) -> None:
-    """Refuse to take a first row of data for names, which would lose it."""
-
-    def like_data(column: int) -> bool:
-        words = len(_WORD.findall(header[column]))
-        sentence = words > 1 and header[column].rstrip().endswith((".", "?", "!"))
-        return sentence or words > 4 or words >= max(3, median(_word_counts(sample, column)) / 2)
-
-    if any(map(like_data, columns)):
-        raise ValueError(
-            f"the first row, {listed([header[column] for column in columns])}, looks like data; "
-            "pass --no-header, or name the columns if it is a header"
-        )
 
 
 def unused_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ The csv module will not do: after one stray quotation mark, which texts are full
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from .._base.files import Line
 from .rows import Row, used_width
@@ -16,6 +16,8 @@ _MOST_LINES_IN_A_CELL = 10_000
 _INSIDE_QUOTES = '[^"]*(?:""[^"]*)*'
 _UNCLOSED = re.compile(f' *"{_INSIDE_QUOTES}')
 _STILL_INSIDE = re.compile(_INSIDE_QUOTES)
+_LINE_END = re.compile("[\r\n]")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 def _quoted_cell(separator: str) -> re.Pattern[str]:
@@ -47,10 +49,28 @@ def _starts_cell(cell: re.Match[str]) -> bool:
     return cell.start() == 0 or cell.string[cell.start() - 1] == "\t"
 
 
+def may_hide_rows(cells: Sequence[str], separator: str, width: int, padded: bool) -> bool:
+    """Tell whether a cell of several lines may be rows that lie between two stray quotation marks.
+
+    Each line then has a row's separators. Those of prose are followed by a space, as are all in a `padded` file.
+    """
+    broken = [cell for cell in cells if "\n" in cell or "\r" in cell]
+    if not broken or width == 1:
+        return False
+    joined = separator.join(cell if cell in broken else "x" for cell in cells)
+    if any(line.count(separator) < width - 1 for line in _LINE_END.split(joined) if line.strip()):
+        return False
+    after = [piece for cell in broken for piece in _THOUSANDS.sub("", cell).split(separator)[1:]]
+    return 2 * sum(not piece[:1].isspace() or (padded and piece[0] == " ") for piece in after) > len(after)
+
+
 class Splitter:
     """Iterates over the rows that hold something. In a TSV, a row is always one line."""
 
-    def __init__(self, lines: Iterable[Line], separator: str, bare_quotes: bool | None = False) -> None:
+    def __init__(
+        self, lines: Iterable[Line], separator: str, bare_quotes: bool | None = False, line_breaks: bool = True
+    ) -> None:
+        self._line_breaks = line_breaks and separator != "\t"
         self._lines = iter(lines)
         self._ahead: deque[Line] = deque()
         self._separator = separator
@@ -71,7 +91,7 @@ class Splitter:
         cells, start = [], 0
         while True:
             quoted = self._quoted.match(text, start)
-            if not quoted and self._separator != "\t" and _UNCLOSED.fullmatch(text, start):
+            if not quoted and self._line_breaks and _UNCLOSED.fullmatch(text, start):
                 quoted = self._over_lines(text[start:])
             if quoted:
                 text = quoted.string

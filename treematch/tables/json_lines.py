@@ -1,12 +1,12 @@
 """Reads JSON Lines: an object a row."""
 
-import json
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from .._base.files import Line
+from .json_values import from_json
 from .rows import SAMPLE_ROWS, Row
 
 UNREAD = "unread_line"  # the key that keeps a line which is no object
@@ -15,10 +15,10 @@ UNREAD = "unread_line"  # the key that keeps a line which is no object
 def _record(line: Line) -> Row:
     number, text = line
     try:
-        record = json.loads(text)
+        record = from_json(text)
         error = "" if isinstance(record, dict) else "not a JSON object; JSON Lines has one object on each line"
     except (ValueError, RecursionError) as cause:
-        error = f"not valid JSON ({getattr(cause, 'msg', 'too deep or too long')}); each line must be one object"
+        error = f"not valid JSON ({getattr(cause, 'msg', 'too deep')}); each line must be one object"
     return Row(number, [], error, {UNREAD: text.rstrip("\r\n")} if error else record)
 
 

@@ -12,6 +12,7 @@ class UsualNames(NamedTuple):
     first_text: re.Pattern[str]  # of a pair; one of its two groups holds the noun
     second_text: re.Pattern[str]
     label_columns: frozenset[str]
+    column_words: frozenset[str]  # any that the name of a column may hold
     labels: dict[str, str]  # by spelling
 
 
@@ -33,6 +34,9 @@ def _names_in(languages: tuple[Language, ...]) -> UsualNames:
         first_text=text_of_pair(f"1|{any_of('first')}"),
         second_text=text_of_pair(f"2|{any_of('second')}"),
         label_columns=frozenset(words("label_columns")),
+        column_words=frozenset(
+            words("text_columns", "pair_columns", "other_columns", "label_columns", "first", "second")
+        ),
         labels=labels | {"1": "paraphrase", "0": "different"},
     )
 

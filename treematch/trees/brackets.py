@@ -9,9 +9,10 @@ _NO_LABEL = "X"
 _TRACE = "-NONE-"
 _WRAPPERS = {"", "ROOT", "TOP"}
 _TOKEN = re.compile(r"[()]|[^\s()]+")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPE = re.compile(r"-[LR][RSC]B-|-U\+[0-3][0-9A-F]{3}-")
-_UNWRITABLE = re.compile(r"[()\s]")
+_ESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "\\/": "/", "\\*": "*"}
+_ESCAPE = re.compile(r"-[LR][RSC]B-|-U\+[0-3][0-9A-F]{3}-|\\[/*]")
+# Brackets, spaces, and the first character of whatever would be read back as an escape.
+_UNWRITABLE = re.compile(r"[()\s]|-(?=[LR][RSC]B|U\+[0-3][0-9A-F]{3})|\\(?=[/*])")
 
 
 class Phrases(NamedTuple):
@@ -23,7 +24,7 @@ class Phrases(NamedTuple):
 
 
 def unescape(token: str) -> str:
-    return _ESCAPE.sub(lambda found: _BRACKETS.get(found[0]) or chr(int(found[0][3:7], 16)), token)
+    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[0]) or chr(int(found[0][3:7], 16)), token)
 
 
 def _escape(word: str) -> str:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cwembed.columns import plain_values
+
 from . import adapters, brackets, conllu
 from ._outline import Packed
 from .binarize import balanced, binarize_heads, binarize_phrases
@@ -45,7 +47,7 @@ def _checked_parents(parents: ArrayLike) -> NDArray[np.int32]:
 def real_rows(values: ArrayLike, rows: int, name: str, per: str) -> NDArray[Any]:
     """Return a finite C-ordered copy with `rows` rows: float32 if it was given so, else float64."""
     try:
-        given = np.asarray(values)
+        given = np.asarray(plain_values(values))
         if given.dtype.kind not in "biufO":
             raise TypeError(f"got {given.dtype}")
         array = np.array(given, dtype=np.float32 if given.dtype == np.float32 else np.float64, order="C")
@@ -67,7 +69,7 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
 def _strings(name: str, values: Iterable[str], count: int | None = None) -> tuple[str, ...]:
     if isinstance(values, str):
         raise ValueError(f"{name} must be a list of strings, not one string")
-    column = tuple(values)
+    column = tuple(plain_values(values))
     if count is not None and len(column) != count:
         raise ValueError(f"{name} must have one entry for each of {count} leaves, got {len(column)}")
     if not all(isinstance(value, str) for value in column):
@@ -120,7 +122,7 @@ class Tree:
         """Binarise a dependency parse. Heads count from 1 and a root's is 0, as in CoNLL-U."""
         words = _strings("words", words)
         try:
-            numbers = tuple(map(operator.index, heads))
+            numbers = tuple(map(operator.index, plain_values(heads)))
         except TypeError as error:
             raise ValueError(f"heads must be integers ({error})") from None
         if len(numbers) != len(words):

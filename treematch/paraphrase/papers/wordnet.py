@@ -2,7 +2,7 @@
 
 import math
 import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 _CORPORA = "wordnet wordnet_ic omw-1.4"
@@ -88,6 +88,6 @@ def _concepts(sense: Any) -> set[Any]:
     return found
 
 
-@cache
+@made_once
 def load_wordnet() -> WordNet:
     return WordNet()
