@@ -139,7 +139,8 @@ def test_private_attributes_stay_in_their_layer():
         without_imports = _CYTHON_IMPORT.sub("", text)
         used[layer] |= set(re.findall(r"[\w)\]]\.(_[a-z]\w*)", without_imports))
     of_named_tuples = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
-    assert not {layer: found for layer in used if (found := used[layer] - defined[layer] - of_named_tuples - {"_base"})}
+    allowed = of_named_tuples | {"_base", "_writer"}  # the last is openpyxl's
+    assert not {layer: found for layer in used if (found := used[layer] - defined[layer] - allowed)}
 
 
 def test_there_is_no_import_cycle():

@@ -97,7 +97,7 @@ def test_hebrew(fitted):
         ({}, NEW, [1, 0], "3 pairs and 2 labels"),
         ({}, [NEW[0], ("a", " ")], [1, 0], "pair 1: the text is blank"),
         ({}, [NEW[0], ("a", "a " * 2001)], [1, 0], "pair 1: .*2,001 words"),
-        ({}, NEW, [0, 1, 2], "label 2 is 2"),
+        ({}, NEW, [0, 1, 3], "label 2 is 3"),
         ({}, NEW, ["paraphrase", "same", "different"], "label 1 is 'same'"),
         ({}, ["ab", "cd"], [0, 1], "pair 0"),
         ({"method": "bert"}, NEW, [1, 0, 0], "method must be one of"),

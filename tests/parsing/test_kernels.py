@@ -114,6 +114,7 @@ def test_tagger_parser_and_labeler(texts, seed):
     assert batch.heads().tolist() == [word.head for word in words]
 
 
+@pytest.mark.skipif("TREEMATCH_SIMD" in os.environ, reason="one instruction set was chosen")
 @pytest.mark.parametrize("level", ["portable", "avx2"])
 def test_every_instruction_set(level):
     command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_tagger_parser_and_labeler"]

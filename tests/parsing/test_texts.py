@@ -65,7 +65,7 @@ def test_parse_many_is_lazy():
     ("texts", "options", "cause"),
     [
         ("one text", {}, "use parse"),
-        (pd.DataFrame({"text": ["a"]}), {}, "one column"),
+        (pd.DataFrame({"text": ["a"], "id": [1]}), {}, "one column"),
         (["a"], {"errors": "ignore"}, "errors must be"),
         (["a"], {"workers": 0}, "workers must be"),
     ],

@@ -5,6 +5,8 @@ import threading
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ..._base.once import made_once
+
 _CORPORA = "wordnet wordnet_ic omw-1.4"
 # Adding one to every count keeps each concept's information content finite.
 _COUNTS = "ic-bnc-add1.dat"
