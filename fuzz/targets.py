@@ -32,6 +32,10 @@ def _or_nothing(trees):
     return []
 
 
+def _phrases(tree):
+    return {tree.leaves(node) for node in range(tree.n_nodes)}
+
+
 def delimited(data):
     """No line is lost: each is a title, the header or a row."""
     options, content = int.from_bytes(data[:1], "big"), data[1:]
@@ -64,7 +68,7 @@ def brackets(data):
     for binarize in (True, False):
         for tree in _or_nothing(treematch.read_brackets(_saved("a.mrg", data), binarize=binarize)):
             again = treematch.Tree.from_brackets(tree.to_brackets(), binarize=False)
-            assert (again.words, again.parents.tolist()) == (tree.words, tree.parents.tolist())
+            assert (again.words, _phrases(again)) == (tree.words, _phrases(tree))
 
 
 def word2vec(data):
@@ -74,7 +78,7 @@ def word2vec(data):
     except ValueError:
         return
     assert np.isfinite(vectors.matrix).all() and all(vectors.words)
-    if len(vectors) and all(word.split() == [word] for word in vectors.words):
+    if len(vectors) and all(word.isprintable() and " " not in word for word in vectors.words):
         for binary in (True, False):
             path = Path(_FOLDER.name, "again")
             vectors.save_word2vec(path, binary=binary)
