@@ -8,6 +8,7 @@ import time
 import warnings
 from itertools import cycle, islice
 
+import pandas as pd
 import pytest
 import wikipedia
 from minilm import MeanVectors, MiniLM
@@ -17,12 +18,28 @@ from treematch.tables.columns import Wanted
 from treematch.tables.opening import Source, open_table
 
 # The process's own high-water mark: ru_maxrss would start from its parent's.
-PEAK_MEMORY = """
-import re, sys
-from treematch.cli import main
-main(sys.argv[1:], standalone_mode=False)
+PRINT_PEAK = """
+import re
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
+COMMAND = """
+import sys
+from treematch.cli import main
+main(sys.argv[1:], standalone_mode=False)
+"""
+FIRST_CALLS = """
+import sys, threading, treematch
+barrier = threading.Barrier(int(sys.argv[1]))
+def first_call():
+    barrier.wait()
+    treematch.compare("The bank sued the tenant", "The tenant was sued by the bank")
+threads = [threading.Thread(target=first_call) for _ in range(barrier.parties)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+"""
+
+
+def peak_megabytes(program, *arguments):
+    return int(subprocess.check_output([sys.executable, "-c", program + PRINT_PEAK, *arguments])) / 1024
 
 
 def read_pairs(path, header=True):
@@ -77,10 +94,32 @@ def test_memory_of_score(data, tmp_path, table):
             file.write("text1\ttext2\n")
             # A new word in every row shows any cache that grows without bound.
             file.writelines(f"{a} x{at}\t{b}\n" for at, (a, b) in enumerate(islice(cycle(pairs), count)))
-        command = [sys.executable, "-c", PEAK_MEMORY, "score", tmp_path / "pairs.tsv", "-o", tmp_path / "out.tsv"]
-        peaks[count] = int(subprocess.check_output(command)) / 1024
+        peaks[count] = peak_megabytes(COMMAND, "score", tmp_path / "pairs.tsv", "-o", tmp_path / "out.tsv")
     table("treematch score", ("rows", "peak MB"), [(f"{count:,}", f"{peak:.0f}") for count, peak in peaks.items()])
     assert peaks[1_000_000] <= min(1.1 * peaks[100_000], 600)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("group_rows", [10_000, 1_000_000])
+def test_memory_of_score_on_parquet(data, tmp_path, table, group_rows):
+    pytest.importorskip("pyarrow", reason="needs the parquet extra")
+    pairs = read_pairs(data / "en/stsb/sts-train.csv.gz", header=False)
+    peaks = {}
+    for count in (50_000, 500_000):
+        rows = [(at, f"{a} x{at}", b) for at, (a, b) in enumerate(islice(cycle(pairs), count))]
+        pd.DataFrame(rows, columns=["id", "text1", "text2"]).to_parquet(tmp_path / "in.pq", row_group_size=group_rows)
+        peaks[count] = peak_megabytes(COMMAND, "score", tmp_path / "in.pq", "-o", tmp_path / "out.pq")
+    rows = [(f"{count:,}", f"{peak:.0f}", f"{peak / peaks[50_000]:.2f}") for count, peak in peaks.items()]
+    table(f"treematch score on Parquet, in groups of up to {group_rows:,} rows", ("rows", "peak MB", "ratio"), rows)
+    assert peaks[500_000] <= 1.3 * peaks[50_000]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_memory_of_first_calls_on_threads(table):
+    peaks = {threads: peak_megabytes(FIRST_CALLS, str(threads)) for threads in (1, 32)}
+    rows = [(threads, f"{peak:.0f}", f"{peak / peaks[1]:.2f}") for threads, peak in peaks.items()]
+    table("Threads that make their first compare at once", ("threads", "peak MB", "ratio"), rows)
+    assert peaks[32] <= 1.3 * peaks[1]
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,7 @@ from .vectors import Vectors
 _MAX_SIZES = {"dim": 4096, "ngram": 64, "hidden": 4096}
 _MAX_DENSE_WEIGHTS = min(MAX_WEIGHTS, 1 << 22)  # a batch of a larger network would be deaf to Ctrl-C
 _MAX_WORKERS = 1024
+_MAX_EPOCHS = 1 << 40
 
 
 def train(
@@ -56,7 +57,7 @@ def train(
     """
     shape = _shape(dim, ngram, hidden)
     stages = _stages(curriculum)
-    epochs, seed = _whole("epochs", epochs, 1), _whole("seed", seed, 0)
+    epochs, seed = _whole("epochs", epochs, 1, _MAX_EPOCHS), _whole("seed", seed, 0)
     workers = _cores() if workers == -1 else _whole("workers", workers, 1, _MAX_WORKERS)
     if corrupt not in ("last", "middle"):
         raise ValueError(f"corrupt must be 'last' or 'middle', got {corrupt!r}")

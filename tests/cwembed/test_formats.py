@@ -57,7 +57,7 @@ def test_text_as_users_save_it(header, change, load):
     assert table(load(change(header + "sun 1e0 -.5\nירח 0 1\n"))) == {"sun": [1, -0.5], "ירח": [0, 1]}
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.xz"])
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.xz", "v.txt.bz2"])
 def test_round_trips_are_exact(name, tmp_path, monkeypatch, vectors):
     vectors.save_word2vec(tmp_path / name)
     monkeypatch.setattr(_formats, "_BLOCK", 97)
@@ -156,3 +156,30 @@ def test_neighbours_are_by_cosine_without_the_word_itself():
         vectors.neighbors("e")
     with pytest.raises(ValueError, match="n must be"):
         vectors.neighbors("a", -1)
+
+
+@pytest.mark.parametrize("binary", [False, True])
+@pytest.mark.parametrize("word", ["שמש".encode()[:-1], "月".encode()[:2], b""])
+def test_a_row_without_a_whole_word_is_left_out(load, word, binary):
+    numbers = struct.pack("<2f", 1, 0) if binary else b"1 0"
+    content = b"3 2\n" + b"".join(key + b" " + numbers + b"\n" for key in (b"sun", word, b"moon"))
+    with pytest.warns(UserWarning, match=r"1 row.* left out \(see (line 3|row 2)"):
+        assert table(load(content, "vectors")) == {"sun": [1, 0], "moon": [1, 0]}
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+def test_a_word_may_end_in_a_version_number(load, header):
+    with pytest.warns(UserWarning, match="read as part of the word"):
+        assert table(load(header + "sun 1 0\nweb 2.0 0.5 1\nmoon 0 1\n"))["web 2.0"] == [0.5, 1]
+
+
+def test_other_programs_files_are_named(tmp_path):
+    models = pytest.importorskip("gensim.models")
+    model = models.FastText([["sun", "moon"]], vector_size=4, min_count=1, bucket=10, workers=1)
+    models.fasttext.save_facebook_model(model, str(tmp_path / "v.bin"))
+    model.wv.save(str(tmp_path / "v.kv"))
+    np.savez(tmp_path / "v.npz", np.eye(2))
+    np.save(tmp_path / "v.npy", np.eye(2))
+    for name, cause in {"v.bin": "fastText", "v.kv": "gensim", "v.npz": "zip", "v.npy": "NumPy"}.items():
+        with pytest.raises(ValueError, match=f"{name} is .*{cause}"):
+            cwembed.load(tmp_path / name)

@@ -240,9 +240,10 @@ def test_score_names_a_bad_ngram(model):
         model.score([["det1", "adj1", "noun1"], ["det1", "adj1", "zebra"]])
 
 
-def test_the_first_format_still_opens_and_resumes(saved, tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_still_opens_and_resumes(saved, tmp_path, version):
     checkpoint = tmp_path / "checkpoint"
-    checkpoint.write_bytes((saved / "cwembed-checkpoint-1.safetensors").read_bytes())
+    checkpoint.write_bytes((saved / f"cwembed-checkpoint-{version}.safetensors").read_bytes())
     model = cwembed.load_model(checkpoint)
     assert model.score([["det1", "adj2", "noun3"]]) == pytest.approx([-0.08488], abs=1e-4)
     assert len(model.history) == 3

@@ -60,8 +60,9 @@ def test_saving_is_exact_and_quantising_twice_loses_nothing(tmp_path):
     assert (tmp_path / "again").read_bytes() == (tmp_path / "small").read_bytes()
 
 
-def test_a_file_of_format_1_still_opens(saved):
-    vectors = cwembed.load(saved / "vectors-1.safetensors")
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_still_opens(saved, version):
+    vectors = cwembed.load(saved / f"vectors-{version}.safetensors")
     assert (vectors.words, vectors.frequencies.tolist()) == (["sun", "ירח"], [0.75, 0.25])
     np.testing.assert_allclose(vectors.lookup(["SUN", "qzx"]), [[1, 0, 0], [-0.023, -0.73, 0.683]], atol=1e-3)
 

@@ -101,8 +101,9 @@ def test_saving_and_pickling_change_nothing(fitted, tmp_path):
         assert copy.losses_ == fitted.losses_
 
 
-def test_the_first_format_still_opens(saved):
-    encoded = encode(tree("det1 unheard noun2"), saved / "autoencoder-1.safetensors")
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_still_opens(saved, version):
+    encoded = encode(tree("det1 unheard noun2"), saved / f"autoencoder-{version}.safetensors")
     assert encoded.vectors[-1, :3] == pytest.approx([-0.07182, -0.08936, -0.22724], abs=1e-4)
 
 

@@ -191,20 +191,23 @@ def test_resume_needs_files_and_a_known_journal(run, folder):
     run("score", "pairs.csv", "-o", "new.csv", "--resume", fails="another release")
 
 
-def test_a_version_1_journal_is_read_up_to_its_last_sound_block(folder):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_journal_is_read_up_to_its_last_sound_block(folder, saved, version):
     (folder / "out.partial").write_bytes(b"ab\ncd\ntorn")
-    (folder / "out.journal").write_text(
-        '{"kind":"score journal","version":1,"given":{"input":"x"}}\n'
-        '{"bytes":3,"crc":21665854,"results":[]}\n'
-        '{"bytes":3,"crc":1419045846,"results":[[0.25,"different"]]}\n'
-        '{"bytes":9,"cr'
-    )
+    shutil.copy(saved / f"score-{version}.journal", "out.journal")
     with Journal("out", {"input": "x"}) as journal:
         assert list(journal.resume()) == [[], [[0.25, "different"]]]
         if sys.platform != "win32":
             with pytest.raises(ValueError, match="another run"), Journal("out", {}):
                 pass
     assert (folder / "out.partial").read_bytes() == b"ab\ncd\n"
+
+
+def test_a_changed_result_in_a_journal_is_not_trusted(folder, saved):
+    (folder / "out.partial").write_bytes(b"ab\ncd\n")
+    (folder / "out.journal").write_text((saved / "score-2.journal").read_text().replace("0.25", "0.75"))
+    with Journal("out", {"input": "x"}) as journal:
+        assert list(journal.resume()) == [[]]
 
 
 def test_a_journal_knows_a_users_model_as_the_first_release_did(saved):

@@ -122,8 +122,8 @@ def test_a_file_that_is_too_new_says_so(rewritten, name, change, cause):
 
 
 def test_a_later_format_says_so(rewritten):
-    with pytest.raises(ValueError, match=r"format version 3, .* upgrade treematch"):
-        ParaphraseClassifier.load(rewritten("classifier-combined-2", lambda held: None, later=1))
+    with pytest.raises(ValueError, match=r"format version 52, .* upgrade treematch"):
+        ParaphraseClassifier.load(rewritten("classifier-combined-2", lambda held: None, later=50))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_later_format_says_so(rewritten):
     [
         lambda learned: learned["features"].pop(),
         lambda learned: learned.update(features="all"),
-        lambda learned: learned["thresholds"].update(alike=float("nan")),
+        lambda learned: learned["thresholds"].update(alike=None),
         lambda learned: learned["blend"].update(gap=-1),
         lambda learned: learned["weighting"].update(rare="high"),
         lambda learned: learned.update(sameness=[1]),

@@ -4,8 +4,10 @@ from itertools import product
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 
 from cwembed import Vectors
 from treematch import ParaphraseClassifier, RecursiveAutoencoder, compare, score_pairs
@@ -54,6 +56,40 @@ def test_it_works_inside_scikit_learn():
     assert search.best_score_ > 0.9
 
 
+def test_three_labels_under_cross_val_predict():
+    chances = cross_val_predict(ParaphraseClassifier(n_jobs=-2), PAIRS, LABELS, cv=2, method="predict_proba")
+    assert np.mean(np.unique(LABELS)[chances.argmax(axis=1)] == LABELS) > 0.9
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda model: CalibratedClassifierCV(model, cv=2),
+        lambda model: VotingClassifier([("ours", model)], voting="soft"),
+        lambda model: VotingClassifier([("ours", model)], voting="hard"),
+        lambda model: StackingClassifier([("ours", model)], cv=2),
+    ],
+)
+def test_three_labels_under_meta_estimators(wrap):
+    assert wrap(ParaphraseClassifier()).fit(PAIRS, LABELS).predict(NEW).tolist() == LABELS[:3]
+
+
+def test_codes_are_scikit_learns_and_another_order_is_warned_of(run):
+    model = ParaphraseClassifier().fit(PAIRS, [1, 2, 0] * len(SENTENCES))
+    assert (model.predict(NEW).tolist(), [compare(*pair, model=model).label for pair in NEW]) == ([1, 2, 0], LABELS[:3])
+    with pytest.warns(UserWarning, match="suggest the order 0, 1, 2"):
+        ParaphraseClassifier().fit(PAIRS, [2, 1, 0] * len(SENTENCES))
+    run("train", "-", "-o", "model", input="text1,text2,label\na b,a b,1\na b,c d,0\na b,a c,2\n", fails="label '2'")
+
+
+def test_a_stray_row_teaches_no_language():
+    hebrew = ("הילד פתח את הדלת", "הדלת נפתחה על ידי הילד")
+    with pytest.raises(ValueError, match="not fitted on"):
+        ParaphraseClassifier().fit([*PAIRS, hebrew], [*BINARY, 1]).predict([hebrew])
+    assert len(ParaphraseClassifier().fit(PAIRS + [hebrew] * 20, BINARY + [1] * 20).predict([hebrew])) == 1
+
+
 def test_cloning_keeps_a_fitted_autoencoder():
     encoder = RecursiveAutoencoder().fit([active for active, _ in SENTENCES])
     assert clone(ParaphraseClassifier("tree-match", encoder=encoder)).encoder is encoder
@@ -70,8 +106,9 @@ def test_saving_and_pickling_change_no_result(method, tmp_path):
     assert compare(*NEW[0], model=tmp_path / "model").probability == model.predict_proba(NEW)[0, 1]
 
 
-def test_a_file_of_format_1_still_predicts(saved):
-    model = ParaphraseClassifier.load(saved / "classifier-combined-1.safetensors")
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_every_format_still_predicts(saved, version):
+    model = ParaphraseClassifier.load(saved / f"classifier-combined-{version}.safetensors")
     assert model.predict(NEW).tolist() == LABELS[:3]
 
 

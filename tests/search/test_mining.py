@@ -91,6 +91,9 @@ def test_limits_apply_before_candidates_are_cut(by_candidates):
         (["14 Mar 2024", "Thu, 14 Mar 2024 06:00:00", "14 March 2024 12:01"], 21_600),
         (["2024-03-14T08:00Z", "2024-03-14T16:00+02:00", "2024-03-14T15:01-05:00"], "5h 60min"),
         (np.array(["2024-03-14T08", "2024-03-14T14", "2024-03-14T21"], "datetime64[ns]"), np.timedelta64(6, "h")),
+        (["2030-01-01T10:00:00+0200", "2030-01-01T13:59:59.5Z", "20300101T200100+00"], "6h"),
+        (["2030-01-01 8:00 AM", "2030-01-01 2:00 PM", "2030-01-01 20:01:00.123456789"], "6h"),
+        *(([(1_700_000_000 + gone) * unit for gone in (0, 21_600, 43_201)], "6h") for unit in (1, 10**3, 10**6, 10**9)),
         ([0, 21_600, 43_201.5], datetime.timedelta(hours=6)),
     ],
 )
@@ -192,6 +195,19 @@ def test_the_command_against_another_file(run, folder):
     assert (best["row_1"], best["row_2"], best["text_2"], best["label"]) == (2, 3, "Where is my parcel?", "paraphrase")
     run("mine", "faq.txt", "--against", "pairs.csv", fails="--against-column")
     run("mine", "faq.txt", "--against", "questions.txt", "-o", "questions.txt", fails="would be overwritten")
+
+
+@pytest.mark.parametrize("unit", [10**3, 10**6, 10**9])
+@pytest.mark.parametrize("flags", [[], ["--time-format", "unix"]])
+def test_the_command_reads_times_as_pandas_writes_them(run, unit, flags):
+    lines = [json.dumps({"text": SAME, "at": (1_700_000_000 + 3600 * hours) * unit}) for hours in (0, 5, 12)]
+    found = run("mine", "-", "--time", "at", "--within", "6h", *flags, input="\n".join(lines)).stdout
+    assert (json.loads(found)["row_1"], json.loads(found)["row_2"]) == (1, 2)
+
+
+def test_a_bare_within_counts_the_unit_of_the_times():
+    with pytest.warns(UserWarning, match="milliseconds"):
+        assert positions(mine([SAME] * 3, times=[17 * 10**11 + gone for gone in (0, 5, 20)], within=10)) == [(0, 1)]
 
 
 def test_ambiguous_times_need_a_format(run):

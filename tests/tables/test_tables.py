@@ -26,17 +26,6 @@ def saved(rows=ROWS, **dialect):
     return text.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def texts(content, name="pairs.csv", count=2, names=None, **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        with open_table(Source(str(path), Wanted(count, names), **options)) as table:
-            return [row.error or table.texts(row) for row in table.rows]
-
-    return texts
-
-
 def renamed(*header):
     return saved([header, *ROWS[1:]])
 
@@ -140,7 +129,8 @@ def test_one_column_of_texts(read):
     lines = ["Well, it is red", '"So", he said', "Yes, it is"]
     expected = [(line,) for line in lines]
     assert read("\n".join(lines), "a.txt", count=1) == expected
-    assert read(saved([["Frage"], *expected]), count=1) == expected
+    with pytest.warns(UserWarning, match="'Frage', was taken for a header"):
+        assert read(saved([["Frage"], *expected]), count=1) == expected
     assert read("text\nWell, it is red\nYes, it is\n", count=1) == expected[::2]
     assert read("Headlines\n" + saved([["site", "headline"], *(["x", line] for line in lines)]), count=1) == expected
 

@@ -141,3 +141,19 @@ def test_brackets_read_back_any_shape_and_words(parents, data):
 def test_a_tree_without_heads_reads_back_from_conllu(write):
     (tree,) = read_conllu(write(Tree.from_brackets("(S (N rain) (V fell))").to_conllu()))
     assert (tree.words, tree.tags, tree.heads) == (("rain", "fell"), ("N", "V"), None)
+
+
+def test_the_penn_treebanks_backslashes_are_undone():
+    assert Tree.from_brackets(r"(NP (CD 1\/2) (NN and\/or) (SYM \*) (NN C:\dos))").words == (
+        "1/2",
+        "and/or",
+        "*",
+        r"C:\dos",
+    )
+
+
+@given(
+    st.lists(st.sampled_from(["\\", "/", "*", "-", "LRB", "-RRB-", "U+0020", "(", " ", "a"]), min_size=1).map("".join)
+)
+def test_any_word_survives_brackets(word):
+    assert Tree.from_brackets(Tree.from_heads([word, "b"], [0, 1]).to_brackets()).words == (word, "b")

@@ -11,6 +11,7 @@ from ..trees.binarize import balanced
 __all__ = ["exact_cover", "subset_sum"]
 
 _LARGEST_EXACT = 2**53
+_MOST_ELEMENTS = 10_000_000  # each is a node, and far fewer can be matched
 
 
 def _integers(name: str, values: Iterable[int]) -> list[int]:
@@ -47,6 +48,8 @@ def exact_cover(n: int, triples: Iterable[Iterable[int]]) -> tuple[Tree, Tree]:
     sets = [_integers("triples", triple) for triple in triples]
     if n < 0:
         raise ValueError(f"n must not be negative, got {n}")
+    if n > _MOST_ELEMENTS:
+        raise ValueError(f"n must be at most {_MOST_ELEMENTS:,}")
     for triple in sets:
         if len(triple) != 3 or len(set(triple)) != 3 or not all(0 <= element < n for element in triple):
             raise ValueError(f"each triple must be three different numbers in range({n}), got {triple}")

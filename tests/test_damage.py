@@ -1,0 +1,71 @@
+"""Saved files that have been damaged are refused."""
+
+import json
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+import cwembed
+from cwembed import storage
+from treematch import ParaphraseClassifier, Parser, RecursiveAutoencoder, score_pairs
+from treematch.judging import PARAPHRASE, FeatureModel
+from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
+from treematch.languages import language_of
+
+
+def load_bundled(path):
+    held = storage.read(path, {BUNDLED_KIND: BUNDLED_VERSION})
+    return FeatureModel.from_arrays(language_of("en"), held.arrays, held.settings)
+
+
+WITH_CHECKSUMS = {
+    "vectors-2": cwembed.load,
+    "cwembed-checkpoint-2": cwembed.load_model,
+    "autoencoder-2": RecursiveAutoencoder.load,
+    "parser-3": Parser.load,
+    "classifier-combined-3": ParaphraseClassifier.load,
+    "bundled-3": load_bundled,
+}
+WITHOUT = {
+    "vectors-1": cwembed.load,
+    "cwembed-checkpoint-1": cwembed.load_model,
+    "autoencoder-1": RecursiveAutoencoder.load,
+    "classifier-combined-1": ParaphraseClassifier.load,
+    "classifier-tree-match-1": ParaphraseClassifier.load,
+}
+
+
+@pytest.mark.parametrize("name", WITH_CHECKSUMS)
+def test_any_overwritten_byte_is_noticed(saved, tmp_path, name):
+    whole, path = (saved / f"{name}.safetensors").read_bytes(), tmp_path / "damaged"
+    for at in {*range(0, 200), *range(0, len(whole), len(whole) // 300), len(whole) - 1}:
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        with pytest.raises(ValueError, match=r"damaged.* damaged"):
+            WITH_CHECKSUMS[name](path)
+
+
+def test_the_bundled_format_still_opens(saved):
+    pairs, model = [("It rains", "It pours")], load_bundled(saved / "bundled-3.safetensors")
+    expected = score_pairs(pairs, model=saved / "classifier-combined-3.safetensors")
+    assert model.probabilities(*model.extractor.examples(pairs))[:, PARAPHRASE] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+@pytest.mark.parametrize("name", WITHOUT)
+def test_weights_that_are_not_finite_are_damage_in_any_version(saved, tmp_path, name, value):
+    with safetensors.safe_open(saved / f"{name}.safetensors", "numpy") as file:
+        metadata, arrays = file.metadata(), {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+    assert "checksum" not in json.loads(*metadata.values())
+    floats = [key for key, array in arrays.items() if array.dtype.kind == "f" and array.size]
+    assert floats
+    for key in floats:
+        safetensors.numpy.save_file(arrays | {key: np.full_like(arrays[key], value)}, tmp_path / "model", metadata)
+        with pytest.raises(ValueError, match=r"damaged.*NaN or infinity"):
+            WITHOUT[name](tmp_path / "model")
+
+
+def test_they_are_not_written_either(tmp_path):
+    with pytest.raises(ValueError, match="NaN"):
+        storage.write(tmp_path / "model", "kind", 1, {"weights": np.array([np.nan])}, {})
+    assert not list(tmp_path.iterdir())
