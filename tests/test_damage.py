@@ -8,8 +8,8 @@ import safetensors.numpy
 
 import cwembed
 from cwembed import storage
-from treematch import ParaphraseClassifier, Parser, RecursiveAutoencoder, score_pairs
-from treematch.judging import PARAPHRASE, FeatureModel
+from treematch import ParaphraseClassifier, Parser, RecursiveAutoencoder
+from treematch.judging import FeatureModel
 from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
 from treematch.languages import language_of
 
@@ -46,9 +46,11 @@ def test_any_overwritten_byte_is_noticed(saved, tmp_path, name):
 
 
 def test_the_bundled_format_still_opens(saved):
-    pairs, model = [("It rains", "It pours")], load_bundled(saved / "bundled-3.safetensors")
-    expected = score_pairs(pairs, model=saved / "classifier-combined-3.safetensors")
-    assert model.probabilities(*model.extractor.examples(pairs))[:, PARAPHRASE] == pytest.approx(expected)
+    model = load_bundled(saved / "bundled-3.safetensors")
+    source = ParaphraseClassifier.load(saved / "classifier-combined-3.safetensors")._fitted.method.model
+    features = model.extractor.examples([("It rains", "It pours")])
+    assert model.input_names == source.input_names
+    assert model.probabilities(*features).tolist() == source.probabilities(*features).tolist()
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf])

@@ -16,6 +16,6 @@ from . import _texts, options
 @options.workers
 @_texts.errors_option
 def command(file: str, lang: str | None, parser: str | None, workers: int, errors: str) -> None:
-    """Split a text per line into words, attached prefixes too. FILE may be gzipped, or - for standard input."""
+    """Split a text per line into words, attached prefixes too. FILE may be compressed, or - for standard input."""
     lines = _texts.map_lines(partial(spaced_words, _texts.chosen_parser(lang, parser)), file, workers, errors)
     sys.stdout.writelines(line + "\n" for line in lines)

@@ -14,12 +14,12 @@ _Lines = Iterable[tuple[int, str]]
 
 
 def read_conllu(path: PathLike) -> Iterator[Tree]:
-    """Yield a binary Tree for each sentence of a CoNLL-U file, which may be gzipped."""
+    """Yield a binary Tree for each sentence of a CoNLL-U file, which may be compressed."""
     return _conllu_trees(numbered_lines(path), f"{display_name(path)}, ")
 
 
 def read_brackets(path: PathLike, *, binarize: bool = True) -> Iterator[Tree]:
-    """Yield each tree of a file of Penn-style brackets, which may be gzipped."""
+    """Yield each tree of a file of Penn-style brackets, which may be compressed."""
     return _bracket_trees(numbered_lines(path), f"{display_name(path)}, ", binarize)
 
 
