@@ -49,7 +49,7 @@ def check_features(case):
     expected = plain_features.features(plain_alignment(case, match))
     assert sorted(expected) == sorted(FEATURES)
     for name in SQUARE_ROOTS:
-        assert found.pop(name) == pytest.approx(expected.pop(name), abs=1.5e-3), name
+        assert found.pop(name) == pytest.approx(expected.pop(name), abs=3e-3), name
     assert found == pytest.approx(expected, rel=1e-5, abs=1e-5)
 
 

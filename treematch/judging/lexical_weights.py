@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from cwembed.storage import Arrays
 
+from .regression import fit_logistic_regression
+
 # How much more freely the words' weights are fitted than the features'; from cross-validation on MSRP train.
 _WORD_SCALE = 2.0
 _INVERSE_PENALTY = 0.03
@@ -44,11 +46,10 @@ class LexicalWeights:
 def fit_lexical_weights(bags: Bags, inputs: NDArray[Any], same: NDArray[np.bool_]) -> LexicalWeights:
     """Fit the weights by logistic regression beside the standardised features, to add only what those miss."""
     import scipy.sparse
-    from sklearn.linear_model import LogisticRegression
 
     codes, columns = np.unique(bags.codes, return_inverse=True)
     words = scipy.sparse.csr_matrix((np.full(len(columns), _WORD_SCALE), (bags.owners(), columns)))
     both = scipy.sparse.hstack([words, scipy.sparse.csr_matrix(inputs)], format="csr")
-    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000).fit(both, same)
+    regression = fit_logistic_regression(both, same, _INVERSE_PENALTY)
     weights = _WORD_SCALE * regression.coef_[0, : len(codes)]
     return LexicalWeights({"codes": codes, "weights": weights.astype(np.float32)})

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from cwembed.storage import Arrays, Settings, nested, unnested
 
 from ...encoding import autoencoder, encode
+from ...judging.regression import fit_logistic_regression
 from ...trees import Tree
 from ..method import Setup, TreePairs
 from . import pooling
@@ -26,13 +27,11 @@ class DynamicPooling:
         return pooling.features(encode(pair[0], self._autoencoder), encode(pair[1], self._autoencoder))
 
     def fit(self, pairs: TreePairs, classes: NDArray[np.intp]) -> None:
-        from sklearn.linear_model import LogisticRegression
-
         self._autoencoder = fitted_autoencoder(self._setup, pairs, unfolding=True)
         features = per_pair(self._features, pairs, self._setup.workers)
         learned = standardization(features)
         learned["spread"][: pooling.CELLS] /= _GRID_SCALE
-        fitted = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000).fit(standardized(features, learned), classes)
+        fitted = fit_logistic_regression(standardized(features, learned), classes, _INVERSE_PENALTY)
         weights, bias = fitted.coef_, fitted.intercept_
         if len(bias) == 1:  # for two classes, scikit-learn keeps only the second one's score
             weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
