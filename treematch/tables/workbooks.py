@@ -121,7 +121,8 @@ def write_workbook(path: PathLike, rows: Iterable[Sequence[Any]]) -> None:
         text = _NOT_IN_XML.sub(" ", cell_text(value))
         if len(text) > MAX_CELL_CHARACTERS:
             warnings.warn(f"texts were cut to the {MAX_CELL_CHARACTERS:,} characters that a cell holds", stacklevel=1)
-        cell = library.cell.WriteOnlyCell(sheet, _LIKE_AN_ESCAPE.sub("_x005F_", text) or None)
+        escaped = _LIKE_AN_ESCAPE.sub("_x005F_", text).replace("\r", "_x000D_")  # XML readers drop a bare one
+        cell = library.cell.WriteOnlyCell(sheet, escaped or None)
         cell.data_type = "s"  # or "=1+1" would become a formula
         return cell
 
