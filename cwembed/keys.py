@@ -7,6 +7,7 @@ from pathlib import Path
 
 NUMBER_KEY = "<number>"
 
+_LONGEST_PART = 1000
 _NUMBER = re.compile(r"[+-]?[.,]?\d+(?:[.,:/-]\d+)*")
 _MARKS = json.loads(Path(__file__).with_name("marks.json").read_bytes())
 _SAME_MARK = {variant: mark for mark, variants in _MARKS["same"].items() for variant in variants}
@@ -33,13 +34,20 @@ class _Replacements(dict[int, str]):
 _REPLACEMENTS = _Replacements()
 
 
+def _composed(word: str) -> str:
+    """Marks are sorted in quadratic time, so what is far too long for a word is taken in parts."""
+    if len(word) <= _LONGEST_PART:
+        return unicodedata.normalize("NFC", word)
+    return "".join(_composed(word[start : start + _LONGEST_PART]) for start in range(0, len(word), _LONGEST_PART))
+
+
 def normal_form(word: str, *, lowercase: bool = True, fold_numbers: bool = False) -> str:
     """Return the key that all spellings of `word` share.
 
     Unicode forms, quotes and dashes are unified; optional vowel points and invisible marks are dropped.
     With `fold_numbers`, every number becomes `NUMBER_KEY`.
     """
-    key = word.replace("`", "'") if word.isascii() else unicodedata.normalize("NFC", word.translate(_REPLACEMENTS))
+    key = word.replace("`", "'") if word.isascii() else _composed(word.translate(_REPLACEMENTS))
     key = key.replace("''", '"')
     if fold_numbers and _NUMBER.fullmatch(key):
         return NUMBER_KEY

@@ -146,8 +146,11 @@ class Vectors:
 
     def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
-        exact, words = self._rows, plain_values(words)
-        return np.array([exact[word] if word in exact else self._row(word) for word in words], dtype=np.intp)
+        words = list(plain_values(words))
+        rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.intp, len(words))
+        for at in np.flatnonzero(rows < 0).tolist():
+            rows[at] = self._row(words[at])
+        return rows
 
     def _inexact(self, word: str) -> NDArray[np.float32]:
         """Return the vector of a word that is not listed as spelled. Capitals and names recur, so remember some."""

@@ -83,7 +83,11 @@ def test_comparisons_become_a_dataframe():
         found = treematch.to_dataframe(treematch.compare_pairs(frame, errors="skip"), index=frame.index)
     assert list(found) == ["text1", "text2", "lang", "probability", "label", "differences", "kinds"]
     changed = found.loc["y"]
-    assert (changed.text2, changed.kinds, changed.differences) == (PAIRS[1][1], ["number"], "number: 40 → 400")
+    assert (changed.text2, changed.kinds, changed.differences) == (
+        PAIRS[1][1],
+        ["number"],
+        "number: 40 euros → 400 euros",
+    )
     assert found.probability[:2].tolist() == pytest.approx(treematch.score_pairs(PAIRS[:2]))
     assert np.isnan(found.probability["z"]) and len(treematch.to_dataframe([])) == 0
     with pytest.raises(ValueError, match="item 0 must be a Comparison"):

@@ -1,4 +1,4 @@
-"""Results and pickles of the first release, on 100 pairs of fixed trees.
+"""Results on 100 pairs of fixed trees, and pickles of the first release.
 
 The sentences are model-written. Their parses are stored, so a change of parser moves nothing here.
 """

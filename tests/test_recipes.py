@@ -13,6 +13,9 @@ from threadpoolctl import threadpool_limits
 import cwembed
 import treematch
 from cwembed import storage
+from treematch.analysis.facts import RuleSet
+from treematch.analysis.facts.meanings import meanings
+from treematch.analysis.facts.syntax import read_rules
 from treematch.judging import FEATURES, PARAPHRASE, FeatureModel
 from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
 from treematch.languages import all_languages, fingerprints, language_of
@@ -94,6 +97,24 @@ def test_paraphrase_models_prefer_rewordings(rebuild, tmp_path):
         probabilities = model.probabilities(model.extractor.examples([(text, reworded), (text, unrelated)]).features)
         assert probabilities.sum(axis=1) == pytest.approx(1)
         assert probabilities[0, PARAPHRASE] > probabilities[1, PARAPHRASE]
+
+
+def test_the_names_from_cldr_are_rules_that_load(tmp_path):
+    for package in ("babel", "unicode_rbnf"):
+        pytest.importorskip(package, reason=f"needs {package}, of the recipes extra")
+    import_module("recipes.cldr").rebuild(tmp_path)
+    for folder, word in ("facts", "€"), ("en", "kilometres"), ("he", "שבועיים"):
+        path = tmp_path / folder / "unicode.rules"
+        assert word in path.read_text(encoding="utf-8").split()
+        rules = read_rules([path], {})
+        assert len(rules) > 100 and "currency" in RuleSet(rules, meanings()).categories
+
+
+def test_the_telltales_are_own_and_foreign_words(tmp_path):
+    pytest.importorskip("wordfreq", reason="needs wordfreq, of the recipes extra")
+    import_module("recipes.en.foreign_words").rebuild(tmp_path)
+    _, own, foreign = map(str.split, (tmp_path / "en" / "telltales.txt").read_text(encoding="utf-8").splitlines())
+    assert "the" in own and "nicht" in foreign and set(own).isdisjoint(foreign)
 
 
 def test_a_recipe_writes_over_the_bundled_model_unless_given_a_folder(monkeypatch, tmp_path):

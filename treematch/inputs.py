@@ -48,6 +48,8 @@ def as_column(values: Any, name: str) -> list[Any]:
 
 
 def as_side(value: Any) -> Side:
+    if isinstance(value, str):
+        return checked_text(value)
     value = plain_value(value)
     if isinstance(value, Tree):
         return value
@@ -62,12 +64,21 @@ def as_side(value: Any) -> Side:
 
 def sides_of(row: Any) -> tuple[Side, Side]:
     row = plain_value(row)
-    if not is_ordered(row):
+    if not isinstance(row, tuple | list) and not is_ordered(row):  # the first test is far quicker
         raise ValueError(f"expected a sequence of two items, got {type(row).__name__}")
     items = tuple(row)
     if len(items) != 2:
         raise ValueError(f"expected two items, got {len(items)}")
     return as_side(items[0]), as_side(items[1])
+
+
+def docs_as_texts(row: Any) -> Any:
+    """Return a pair with its spaCy Docs and Spans replaced by their texts; the very same if it has none."""
+    is_pair = isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1
+    for given in row if is_pair else ():
+        if not isinstance(given, str) and adapters.is_spacy(given):
+            return [side.text if adapters.is_spacy(side) else side for side in row]
+    return row
 
 
 def text_of(side: Side) -> str:

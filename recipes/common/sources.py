@@ -21,7 +21,8 @@ def treebank_sentences(path: Path) -> list[str]:
 
 
 def tab_rows(path: Path) -> list[list[str]]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+    opener = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
+    with opener(path, "rt", encoding="utf-8-sig") as lines:
         return [line.rstrip("\n").split("\t") for line in lines]
 
 

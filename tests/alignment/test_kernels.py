@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from sentence_pairs import CASES, Case, fixed_cases
-from twinned import explained, plain_alignment, unless_too_close
+from sentence_pairs import CASES, Case, fixed_cases, pairs_about_facts
+from twinned import explained, plain_aligner, unless_too_close
 
 from treematch import best_match
 from treematch.alignment import AlignmentSettings, Blend
@@ -12,13 +12,13 @@ from treematch.alignment import AlignmentSettings, Blend
 
 def check_alignment(case):
     _, found, match = explained(case)
-    twin = plain_alignment(case, match)
-    trees = twin.encoded_trees()
+    twin = plain_aligner(case)
+    trees, links = twin.shown([(pair.left, pair.right) for pair in match.pairs])
     for ours, theirs in zip(match.trees, trees, strict=True):
         assert ours.parents.tolist() == theirs.parents.tolist()
         np.testing.assert_allclose(ours.vectors, theirs.vectors, atol=2e-6)
     assert match.score == pytest.approx(best_match(*trees, gap=case.settings.blend.gap).score, rel=1e-5, abs=1e-5)
-    assert found.links == twin.word_links()
+    assert found.links == links
     assert found.changes == twin.changes()
 
 
@@ -32,6 +32,12 @@ def test_drawn_pairs(case):
 def test_fixed_pairs(lang):
     for case in fixed_cases(lang):
         check_alignment(case)
+
+
+@pytest.mark.parametrize("lang", ["en", "he"])
+def test_pairs_about_facts(lang):
+    for sides in pairs_about_facts(lang)[1::3]:
+        check_alignment(Case(lang, sides))
 
 
 def test_the_limit_on_iterations_is_read_from_the_record():

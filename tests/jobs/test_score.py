@@ -74,8 +74,10 @@ def test_each_format_reads_back(run, folder, name):
     run("score", name, "-o", "again.csv")
     expected = records(run("score", "pairs.csv").stdout)
     again = records((folder / "again.csv").read_text())
+    for row in expected + again:
+        row["probability"] = float(row["probability"])  # a spreadsheet has 1 for 1.0
     assert [{key: row[key] for key in expected[0]} for row in again] == expected
-    assert all(row["predicted_probability"] == row["probability"] for row in again)
+    assert all(float(row["predicted_probability"]) == row["probability"] for row in again)
 
 
 def test_texts_never_become_formulas(run, folder):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import brute_force
 from sentence_pairs import CASES, cases_with_usual_settings, fixed_cases, lowered
-from twinned import explained, plain_alignment, unless_too_close
+from twinned import explained, plain_aligner, unless_too_close
 
 from cwembed import Vectors
 from treematch import Tree, encode
@@ -45,8 +45,8 @@ FAR_VALUES = {
 
 
 def check_features(case):
-    found, _, match = explained(case)
-    expected = plain_features.features(plain_alignment(case, match))
+    found = explained(case).features
+    expected = plain_features.features(plain_aligner(case).judged)
     assert sorted(expected) == sorted(FEATURES)
     for name in SQUARE_ROOTS:
         assert found.pop(name) == pytest.approx(expected.pop(name), abs=3e-3), name
@@ -97,7 +97,7 @@ def chain(words):
 
 def examined(left, right, analyzer=ANALYZER):
     kernel = Extractor(analyzer).kernel(analyzer.analyze([left, right]))
-    (features,), (alignment,) = kernel.explain(np.array([0]), np.array([1]))
+    (features,), _, (alignment,) = kernel.explain(np.array([0]), np.array([1]))
     return dict(zip(FEATURES, features.tolist(), strict=True)), alignment
 
 
@@ -130,7 +130,7 @@ def test_differences_follow_who_did_what(one, other):
     analyzer = bundled_model(language_of("en")).extractor.analyzer
     _, alignment = examined(*(clause(*names, *rest) for names, *rest in (one, other)), analyzer)
     expected = ["negation"] * (one[2] != other[2]) + ["roles"] * (one[0] != other[0])
-    assert [change.kind for change in alignment.changes if change.sure] == expected
+    assert sorted(change.kind for change in alignment.changes if change.likely) == expected
 
 
 @given(SENTENCES, SENTENCES)

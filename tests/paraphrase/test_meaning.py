@@ -9,7 +9,7 @@ from treematch import compare
     ("a", "b", "kind", "left", "right"),
     [
         ("The gate is locked", "The gate is not locked", "negation", "", "not"),
-        ("The fine is 40 euros", "The fine is 400 euros", "number", "40", "400"),
+        ("The fine is 40 euros", "The fine is 400 euros", "number", "40 euros", "400 euros"),
         ("The bank sued the tenant", "The tenant sued the bank", "roles", "bank … tenant", "tenant … bank"),
         ("Prices rose in May", "Prices fell in May", "replaced", "rose", "fell"),
         ("She moved to New York", "She moved to Boston", "name", "New York", "Boston"),

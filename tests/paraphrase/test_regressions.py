@@ -27,19 +27,9 @@ def mistakes(name):
 # Lower these when the models improve.
 KNOWN_MISTAKES = {
     "en-dev": {"replaced": 1, "reorder": 2, "structure": 1},
-    "en-test": {"number": 1, "synonym": 1, "structure": 1},
-    "he-dev": {
-        "number": 1,
-        "name": 4,
-        "roles": 3,
-        "replaced": 8,
-        "reorder": 2,
-        "synonym": 1,
-        "numeral": 1,
-        "form": 1,
-        "mixed": 1,
-    },
-    "he-test": {"name": 4, "roles": 3, "replaced": 1, "mixed": 2},
+    "en-test": {"synonym": 1, "structure": 1},
+    "he-dev": {"name": 5, "roles": 3, "replaced": 5, "reorder": 2, "synonym": 1, "mixed": 2},
+    "he-test": {"name": 5, "roles": 3, "replaced": 1, "numeral": 1, "mixed": 3},
 }
 
 

@@ -52,6 +52,9 @@ class Word:
     head: "Word | None" = None
     before: "Word | None" = None
     after: "Word | None" = None
+    has_minus: bool = False
+    piece_count: int = 1  # the words from here to the end of the written word
+    tail: str = ""  # their letters
 
     phrase: str | None = None
     word_class: str = "OPEN"
@@ -77,19 +80,11 @@ class Word:
         return self.after is not None and self.end == self.after.start
 
     @property
-    def has_minus(self):
-        dash = self.before
-        return bool(dash and dash.form == "-" and dash.touches_next and not (dash.before and dash.before.touches_next))
-
-    @property
     def pieces(self):
-        """The words from here to the end of the written word."""
-        rest = self.after.pieces if self.touches_next and self.is_abjad and self.after.is_abjad else []
-        return [self, *rest] if len(rest) < MOST_PIECES else [self]
-
-    @property
-    def tail(self):
-        return "".join(piece.form for piece in self.pieces)
+        pieces = [self]
+        while len(pieces) < self.piece_count:
+            pieces.append(pieces[-1].after)
+        return pieces
 
 
 def both(flag, one, other):
@@ -119,6 +114,13 @@ def embedding(key, vectors, weighting):
     return Embedding(unit(vector), True, word_weights(vectors, [key]).item(), importance)
 
 
+def put_in_order(text):
+    for at, word in enumerate(text):
+        word.at, word.before, word.after = at, None, None
+    for word, following in pairwise(text):
+        word.after, following.before = following, word
+
+
 def read_words(parses, number, analyzer):
     rows, text = range(*parses.starts[number : number + 2]), []
     for at, row in enumerate(rows):
@@ -129,8 +131,13 @@ def read_words(parses, number, analyzer):
         text.append(Word(at, *keys, *labels, *parses.offsets[row].tolist(), is_abjad, *vectors))
     for word, head in zip(text, parses.heads[rows], strict=True):
         word.head = text[head - 1] if head else None
-    for word, following in pairwise(text):
-        word.after, following.before = following, word
+    put_in_order(text)
+    for word in reversed(text):
+        dash, following = word.before, word.after
+        is_sign = dash and dash.form == "-" and dash.touches_next and not (dash.before and dash.before.touches_next)
+        if word.touches_next and word.is_abjad and following.is_abjad and following.piece_count < MOST_PIECES:
+            word.piece_count = following.piece_count + 1
+        word.has_minus, word.tail = bool(is_sign), "".join(piece.form for piece in word.pieces)
     return text
 
 
@@ -339,8 +346,16 @@ def weight_of(word, weighting):
 
 def analyze(parses, number, analyzer):
     """Return the Words of one text of a ParsedBatch."""
+    return analyze_afresh(read_words(parses, number, analyzer), analyzer)
+
+
+def analyze_afresh(text, analyzer):
     language, weighting, lexicon = analyzer.language, analyzer.weighting, plain_lexicon(analyzer.lexicon)
-    text, digits = read_words(parses, number, analyzer), Digits(language.numbers)
+    digits = Digits(language.numbers)
+    put_in_order(text)
+    for word in text:
+        word.phrase, word.word_class, word.value, word.target, word.flags = None, "OPEN", math.nan, None, set()
+        word.slot = word.relative_slot = Slot()
     find_phrases(text, lexicon)
     for word in text:
         look_up(word, lexicon, digits)

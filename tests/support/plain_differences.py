@@ -20,7 +20,8 @@ SIGNS_OF_A_SWAP = [{"SWAPPED", "INVERTED"}, {"TRADED", "MIRRORED"}, {"DISPLACES"
 @dataclass(eq=False)
 class Change:
     kind: str
-    sure: bool
+    likely: bool
+    sure: bool = False
 
 
 def can_contrast(word):
@@ -91,8 +92,8 @@ class Differences:
     def _is_loose(self, word):
         return self.is_missing(word) and word not in self.detached
 
-    def _add(self, kind, sure):
-        self.changes.append(Change(kind, sure))
+    def _add(self, kind, likely):
+        self.changes.append(Change(kind, likely))
         return self.changes[-1]
 
     def _give(self, change, *words):
@@ -173,11 +174,11 @@ class Differences:
                 self.coverage[negator] = 1
             elif antonym := next(filter(self._faces_its_opposite, denied), None):
                 self.cancelled_negators.append(negator)
-                self._give(self._add("negation", sure=False), negator, antonym, self.partners[antonym])
+                self._give(self._add("negation", likely=False), negator, antonym, self.partners[antonym])
                 self.coverage[antonym] = self.coverage[self.partners[antonym]] = self.thresholds.sure
             else:
                 self.unanswered_negators.append(negator)
-                unanswered = unanswered or self._add("negation", sure=True)
+                unanswered = unanswered or self._add("negation", likely=True)
                 self._give(unanswered, negator)
 
     def _note_roles(self):
@@ -187,7 +188,7 @@ class Differences:
             if "RECAST" in signs:
                 words = [word for word in words if word.has("NOMINAL") and word.slot.role in CORE_ROLES]
             if words:
-                change = self._add("roles", sure="SWAPPED" in signs and not is_mutual_argument(words[0]))
+                change = self._add("roles", likely="SWAPPED" in signs and not is_mutual_argument(words[0]))
                 for word in words:
                     if word not in self.owners:
                         named = [word, word.slot.governor] if "INVERTED" in shifts[word] else [word]
@@ -201,9 +202,9 @@ class Differences:
                 continue
             kind, relation = replacement_kind(one, other), self.likeness[one, other].relation
             previous = are_linked(self.partners, one.before, other.before) and self.owners.get(one.before)
-            change = previous if previous and previous.kind == kind else self._add(kind, sure=False)
+            change = previous if previous and previous.kind == kind else self._add(kind, likely=False)
             differs = sameness < self.thresholds.alike and (both("CONTENT", one, other) or relation == "RIVAL")
-            change.sure |= differs or relation == "ANTONYM"
+            change.likely |= differs or relation == "ANTONYM"
             self._give(change, one, other)
 
     def _extend_replacements(self, words):

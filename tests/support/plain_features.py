@@ -174,7 +174,7 @@ def role_match(alignment):
         "match_negations": more - fewer,
         "match_negations_cancelled": len(found.cancelled_negators),
         "match_negations_moved": fewer,
-        "match_sure_changes": sum(change.sure for change in found.changes),
+        "match_sure_changes": sum(change.likely for change in found.changes),
     }
 
 

@@ -34,6 +34,7 @@ class Spelling:
     def __init__(self, language):
         self.optional = language.spelling.optional_letters + OPTIONAL_MARKS
         self.prefixes = language.spelling.prefix_letters
+        self.early_vowels = language.spelling.early_vowel_letters
         self.without_finals = str.maketrans(dict(language.conventions.final_forms))
 
     def needed(self, letters):
@@ -49,6 +50,12 @@ class Spelling:
     def is_clipping(self, brief, whole):
         return brief[-1] == "." != whole[-1] and brief[0] == whole[0] and self.holds_letters(brief, whole)
 
+    def is_defective(self, brief, full):
+        lacks_vowel = len(brief.form) >= 4 and any(
+            full.form == brief.form[0] + vowel + brief.form[1:] for vowel in self.early_vowels
+        )
+        return lacks_vowel and brief.tag == full.tag and brief.form_vector.rarity > full.form_vector.rarity
+
     def has_prefix(self, whole, stem):
         return whole[0] in self.prefixes and whole[1:] == stem
 
@@ -60,6 +67,8 @@ class Spelling:
             return 0
         respelled = self.same_skeleton(*forms) or self.same_skeleton(one.lemma, other.lemma)
         if respelled and (rare or exceeds(cosine, scale.respelled_cosine)):
+            return scale.respelled
+        if self.is_defective(one, other) or self.is_defective(other, one):
             return scale.respelled
         if rare and shorter >= 5 and one_edit_apart(*forms):
             return scale.typo

@@ -26,6 +26,10 @@ def same_landmark(one, other, direction):
     return all(mark.tag == "PUNCT" for mark in marks if mark)
 
 
+def names_a_thing(predicate):
+    return predicate is not None and predicate.tag in ("NOUN", "PROPN", "NUM", "PRON") and not predicate.marker
+
+
 class Swaps:
     """`shifts` has a set of names for each word, and `around` the heaviest exchange around each kind of word."""
 
@@ -76,7 +80,8 @@ class Swaps:
         shifts = {"RECAST" if self._roles_under_one_governor(word, partner) else "MOVED"}
         if governor in self._shared:
             turned = self._partners[governor].slot
-            if turned.role == word.slot.role and self._corresponds(word, turned.governor):
+            is_equated = word.relation == "nsubj" and names_a_thing(word.head)
+            if turned.role == word.slot.role and self._corresponds(word, turned.governor) and not is_equated:
                 shifts.add("INVERTED")
         return shifts
 
@@ -95,7 +100,7 @@ class Swaps:
         near = [word for word in shared if self._is_nominal(word) and -reach <= word.at - pivot.at < reach]
         went_right = [word for word in near if word.at < pivot.at and partners[word].at > partners[pivot].at]
         went_left = [word for word in near if word.at > pivot.at and partners[word].at < partners[pivot].at]
-        if not (went_right and went_left):
+        if not (went_right and went_left) or (pivot.relation == "cop" and names_a_thing(pivot.head)):
             return
         words = went_right[-1], went_left[0]
         verb = pivot.head if pivot.tag == "AUX" and pivot.head else pivot

@@ -323,8 +323,23 @@ def pinned_sentence(lang, random):
     return tokens_of_tree(random.choice(random.choice(pinned_pairs(lang))))
 
 
+@cache
+def pairs_about_facts(lang):
+    paths = sorted((Path(__file__).parents[2] / "benchmarks" / "facts").glob(f"dev*-{lang}.tsv"))
+    return [tuple(line.split("\t")[-2:]) for path in paths for line in path.read_text("utf-8").splitlines()[1:]]
+
+
+def sides_with_facts(lang, random):
+    """One or two such pairs in a row, a little spoiled."""
+    pairs = [random.sample(pair, 2) for pair in random.sample(pairs_about_facts(lang), random.choice([1, 1, 2]))]
+    trees = [parse(" ".join(texts), lang=lang) for texts in zip(*pairs, strict=True)]
+    return tuple(tree_of(edited(tokens_of_tree(tree), lang, random, random.choice([0, 0, 1, 2]))) for tree in trees)
+
+
 def drawn_sides(lang, random):
     """Two trees or two texts, the second mostly an edit of the first."""
+    if random.random() < 0.3:
+        return sides_with_facts(lang, random)
     source = random.choice([parsed_sentence, parsed_sentence, drawn_sentence, drawn_sentence, pinned_sentence])
     first = edited(source(lang, random), lang, random, random.choice([0, 0, 1]))
     second = source(lang, random) if random.random() < 0.1 else edited(first, lang, random, random.randint(1, 4))
@@ -407,7 +422,7 @@ def fixed_cases(lang):
 
 @cache
 def cases_with_usual_settings():
-    drawn = [Case(case.lang, case.sides, case.is_made_up) for case in map(drawn_case, range(300))]
+    drawn = [Case(case.lang, case.sides, case.is_made_up) for case in map(drawn_case, range(500))]
     names = [("זרבג", "בזרבג"), ("תוכנית", "תכנית"), ("ספר", "סיפור"), ("מכתב", "מכתיב"), ("חדש", "חידוש")]
     spelled = [Case("he", tuple(tree_of([Token(name, name, "PROPN")]) for name in pair)) for pair in names]
     return spelled + fixed_cases("en") + fixed_cases("he") + drawn

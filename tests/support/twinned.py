@@ -1,15 +1,19 @@
 """Runs a Case through the kernels and through their twins."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from hypothesis import reject
-from plain_alignment import PlainAlignment
+from plain_alignment import PlainAligner
 from plain_analysis import analyze
+from plain_facts import Fact
 from plain_numbers import TooCloseToCall
 
 from treematch import Match
-from treematch.alignment import Alignment
+from treematch.alignment import Aligner, Alignment
+from treematch.analysis.facts.expressions import FIELDS
+from treematch.analysis.facts.meanings import meanings
 from treematch.inputs import parsed_sides
 from treematch.judging import FEATURES, Extractor
 
@@ -28,14 +32,30 @@ def plain_texts(case):
 def explained(case):
     batch = case.analyzer.analyze(case.sides)
     kernel = Extractor(case.analyzer, FEATURES, case.settings).kernel(batch)
-    (row,), (alignment,) = kernel.explain(np.array([0]), np.array([1]))
+    (row,), _, (alignment,) = kernel.explain(np.array([0]), np.array([1]))
     match = alignment.match(batch.tree(0), batch.tree(1))
     return Explained(dict(zip(FEATURES, row.tolist(), strict=True)), alignment, match)
 
 
-def plain_alignment(case, match):
-    node_pairs = [(pair.left, pair.right) for pair in match.pairs]
-    return PlainAlignment(*plain_texts(case), node_pairs, case.analyzer, case.settings)
+def kernel_facts(texts, number):
+    """Return the facts that the kernel has read, as the twins have them."""
+    return [
+        Fact(
+            meanings().all[meaning].name,
+            *rest,
+            {name: values[at] for name, at in FIELDS.items() if not math.isnan(values[at])},
+        )
+        for meaning, *rest, values in texts.facts(number)
+    ]
+
+
+def plain_aligner(case):
+    texts = case.analyzer.analyze(case.sides).texts
+    facts, node_pairs = (
+        [kernel_facts(texts, 0), kernel_facts(texts, 1)],
+        Aligner(texts, case.settings).judged_pairs(0, 1),
+    )
+    return PlainAligner(plain_texts(case), facts, node_pairs, case.analyzer, case.settings)
 
 
 def unless_too_close(check, case):

@@ -2,12 +2,13 @@
 
 cimport cython
 
-from treematch.alignment._differences cimport ADDED, REMOVED
 from treematch.alignment._links cimport word_links
-from treematch.analysis cimport Text
+from treematch.alignment._sure_words cimport find_sure_words
+from treematch.analysis cimport ADDED, REMOVED, Text
 from treematch.matching cimport NodePair
 
-from .records import KINDS, Alignment, Change
+from ..analysis import KINDS
+from .records import Alignment, Change
 
 
 cdef tuple take_positions(const int32_t** cursor):
@@ -24,9 +25,12 @@ cdef class Aligner:
     def __cinit__(self, AnalyzedTexts texts not None, settings, word_matcher=None):
         thresholds = settings.thresholds._asdict()
         self.texts = texts
+        self.shortener = Shortener(texts)
         self.likeness = Likeness(texts.lexicon, texts.dim, settings.sameness._asdict())
         self.matcher = TreeMatcher(self.likeness, settings.blend._asdict(), thresholds, word_matcher)
         self.differences = Differences(self.matcher, thresholds)
+        self.findings = Findings(thresholds)
+        self.contrasts = Contrasts(self.findings, texts.meanings)
 
     cdef int start(self, size_t left, size_t right) except -1 nogil:
         cdef const Text* one = &self.texts.texts.at(left)
@@ -37,28 +41,40 @@ cdef class Aligner:
         self.mirrored = one.hash > other.hash
         if self.mirrored:
             one, other = other, one
-        self.likeness.fill(one, other)
+        self.shortener.run(one, other)
+        self.likeness.fill(self.shortener.texts[0], self.shortener.texts[1])
         return self.matcher.build_trees()
 
     cdef int align(self) except -1 nogil:
         self.matcher.match_roles()
-        return self.differences.run()
+        self.differences.run()
+        self.findings.take(self.differences, self.shortener)
+        self.contrasts.run()
+        find_sure_words(self.findings, self.texts.rules, self.contrasts.surplus_negations != 0)
+        return self.findings.tidy()
+
+    def judged_pairs(self, size_t left, size_t right):
+        """Return the pairs of nodes behind the changes, with the sides in their canonical order."""
+        self.start(left, right)
+        self.align()
+        return [(pair.left, pair.right) for pair in self.matcher.pairs]
 
     cdef int note_changes(self) except -1 nogil:
         cdef int32_t change, side, at, kind
         cdef size_t count_at
-        self._noted.push_back(self.differences.changes.size())
-        for change in range(<int32_t>self.differences.changes.size()):
-            kind = self.differences.changes[change].kind
+        self._noted.push_back(self.findings.changes.size())
+        for change in range(<int32_t>self.findings.changes.size()):
+            kind = self.findings.changes[change].kind
             if self.mirrored and kind in (ADDED, REMOVED):
                 kind = REMOVED if kind == ADDED else ADDED
             self._noted.push_back(kind)
-            self._noted.push_back(self.differences.changes[change].sure != 0)
+            self._noted.push_back(self.findings.changes[change].likely != 0)
+            self._noted.push_back(self.findings.changes[change].sure != 0)
             for side in range(2):
                 count_at = self._noted.size()
                 self._noted.push_back(0)
-                for at in range(self.likeness.texts[side ^ self.mirrored].size):
-                    if self.differences.owners[side ^ self.mirrored][at] == change:
+                for at in range(self.findings.texts[side ^ self.mirrored].size):
+                    if self.findings.links[side ^ self.mirrored][at].owner == change:
                         self._noted.push_back(at)
                         self._noted[count_at] += 1
         return 0
@@ -73,26 +89,33 @@ cdef class Aligner:
             changes, count = [], cursor[0]
             cursor += 1
             for _ in range(count):
-                kind, sure = KINDS[cursor[0]], cursor[1] != 0
-                cursor += 2
+                kind, likely, sure = KINDS[cursor[0]], cursor[1] != 0, cursor[2] != 0
+                cursor += 3
                 left = take_positions(&cursor)
                 right = take_positions(&cursor)
-                changes.append(Change(kind, sure, left, right))
+                if left or right:
+                    changes.append(Change(kind, likely, sure, left, right))
             pairs.append(changes)
         self._noted.clear()
         return pairs
 
     cdef object result(self):
         """Return the Alignment of the pair that was aligned last."""
-        cdef vector[NodePair] pairs = self.matcher.pairs
         cdef size_t at
+        self.note_changes()
+        (changes,) = self.take_changes()
+        if self.shortener.texts[0] != self.shortener.given[0]:  # users see the match of all the words
+            with nogil:
+                self.likeness.fill(self.shortener.given[0], self.shortener.given[1])
+                self.matcher.build_trees()
+                self.matcher.match_roles()
+                self.differences.run()
+        cdef vector[NodePair] pairs = self.matcher.pairs
         links = word_links(self.differences)
         if self.mirrored:
             links = {(right, left) for left, right in links}
             for at in range(pairs.size()):
                 pairs[at].left, pairs[at].right = pairs[at].right, pairs[at].left
-        self.note_changes()
-        (changes,) = self.take_changes()
         return Alignment(
             changes=changes,
             links=tuple(sorted(links)),

@@ -5,15 +5,12 @@ from treematch.alignment._likeness cimport Likeness
 from treematch.alignment._matches cimport TreeMatcher
 from treematch.alignment._settings cimport Thresholds
 from treematch.alignment._swaps cimport Swaps
-from treematch.analysis cimport Text
-
-# In the order of records.KINDS. A word that only side 0 has is removed, and one of side 1 added.
-cdef enum Kind:
-    NEGATION_CHANGED, ROLES_CHANGED, NUMBER_CHANGED, NAME_CHANGED, REPLACED, REMOVED, ADDED
+from treematch.analysis cimport Kind, Text
 
 cdef struct Change:
     uint8_t kind
-    bint sure      # the others are shown only if the texts are judged to differ
+    bint likely     # the others are shown only where nothing else explains a verdict
+    bint sure       # it decides the verdict
 
 
 cdef class Differences:
@@ -38,7 +35,7 @@ cdef class Differences:
     cdef bint _is_loose(self, int side, int32_t word) noexcept nogil
     cdef int _closeness(self, int32_t left, int32_t right) noexcept nogil
     cdef void _align_leftovers(self) noexcept nogil
-    cdef int32_t _add(self, Kind kind, bint sure) except -1 nogil
+    cdef int32_t _add(self, Kind kind, bint likely) except -1 nogil
     cdef bint _is_answered(self, int side, int32_t negator) noexcept nogil
     cdef int32_t _antonym_near(self, int side, int32_t word) noexcept nogil
     cdef int _note_negations(self) except -1 nogil

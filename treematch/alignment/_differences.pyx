@@ -156,8 +156,8 @@ cdef class Differences:
                         self.coverage[1][right] = self.coverage[0][left]
                         break
 
-    cdef int32_t _add(self, Kind kind, bint sure) except -1 nogil:
-        self.changes.push_back(Change(kind, sure))
+    cdef int32_t _add(self, Kind kind, bint likely) except -1 nogil:
+        self.changes.push_back(Change(kind, likely, False))
         return self.changes.size() - 1
 
     cdef bint _is_answered(self, int side, int32_t negator) noexcept nogil:
@@ -268,7 +268,7 @@ cdef class Differences:
                 kind = NAME_CHANGED
             previous = self.owners[0][left - 1] if left and right and self.alignment[0][left - 1] == right - 1 else -1
             change = previous if previous >= 0 and self.changes[previous].kind == kind else self._add(kind, False)
-            self.changes[change].sure |= pair.relation == ANTONYM or (
+            self.changes[change].likely |= pair.relation == ANTONYM or (
                 max(self.coverage[0][left], self.coverage[1][right]) < self.thresholds.alike
                 and (one.flags & other.flags & CONTENT != 0 or pair.relation == RIVAL))
             self.owners[0][left] = self.owners[1][right] = change

@@ -12,6 +12,7 @@ from treematch.parsing.label_ids cimport UPPER
 
 cdef enum:
     FILTER_WORDS = 64
+    SHORTEST_DEFECTIVE = 4
 
 
 cdef bint one_edit_apart(const Key* one, const Key* other) noexcept nogil:
@@ -53,6 +54,15 @@ cdef inline bint has_prefix(const Key* whole, const Key* stem) noexcept nogil:
     )
 
 
+cdef inline bint is_defective(const Key* brief, const Key* full) noexcept nogil:
+    """Tell whether a word is a commoner one without its first vowel letter. Its vector may be that of a homograph."""
+    return (
+        brief.size >= SHORTEST_DEFECTIVE and full.size == brief.size + 1 and full.traits[1] & EARLY_VOWEL_LETTER != 0
+        and brief.rarity > full.rarity and brief.letters[0] == full.letters[0]
+        and not memcmp(brief.letters + 1, full.letters + 2, (brief.size - 1) * sizeof(uint32_t))
+    )
+
+
 cdef inline bint is_clipping(const Key* brief, const Key* whole) noexcept nogil:
     """As "dept." is of "department"."""
     return (
@@ -71,6 +81,8 @@ cdef float spelling_sameness(const Word* one, const Word* other, float cosine, c
     if first.skeleton == second.skeleton or one.lemma.skeleton == other.lemma.skeleton:
         if rare or cosine > scale.respelled_cosine:
             return scale.respelled
+    if one.tag == other.tag and (is_defective(first, second) or is_defective(second, first)):
+        return scale.respelled
     if rare and shorter >= 5 and abs(first.size - second.size) <= 1 and one_edit_apart(first, second):
         return scale.typo
     while shared < shorter and first.letters[shared] == second.letters[shared]:
@@ -291,15 +303,17 @@ cdef class Likeness:
     cdef int _draw_together(self, int side) except -1 nogil:
         """Let the match see what the lexicon knows: "forty" moves towards "40"."""
         cdef Py_ssize_t dim = self.dim
-        cdef int32_t at, column, best
+        cdef int32_t at, column, best, step = self.texts[1].size if side else 1
+        cdef float highest
         cdef WordPair* pair
         self.meanings[side] = self._plain[side]
         self.nearest[side].resize(self.texts[side].size)
         for at in range(self.texts[side].size):
-            best = 0
+            pair = word_pair(self, side, at, 0)
+            best, highest = 0, pair.sameness
             for column in range(1, self.texts[1 - side].size):
-                if word_pair(self, side, at, column).sameness > word_pair(self, side, at, best).sameness:
-                    best = column
+                if pair[column * step].sameness > highest:
+                    best, highest = column, pair[column * step].sameness
             self.nearest[side][at] = best
             pair = word_pair(self, side, at, best)
             if pair.relation not in (UNRELATED, ANTONYM, RIVAL) and pair.cosine < self.scale.equal_cosine:

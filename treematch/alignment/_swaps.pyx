@@ -11,6 +11,15 @@ cdef enum Fit:
     NO_FIT, SAME_GOVERNOR, SAME_SLOT
 
 
+cdef inline bint names_a_thing(const Word* predicate) noexcept nogil:
+    return predicate.tag in (NOUN, PROPN, NUM, PRON) and predicate.marker < 0
+
+
+cdef inline bint is_equated(const Text* text, int32_t word) noexcept nogil:
+    """Tell whether a word is the subject of "is" and a noun, with which it may change places."""
+    return text.words[word].arc == NSUBJ and names_a_thing(&text.words[text.words[word].head])
+
+
 @cython.final
 cdef class Swaps:
     def __cinit__(self, thresholds):
@@ -85,7 +94,7 @@ cdef class Swaps:
             if governor >= 0 and self._is_shared(side, governor):
                 turned = &others[alignment[governor]].slots[0]
                 if turned.governor >= 0 and turned.role == text.words[at].slots[0].role:
-                    if self._corresponds(side, at, turned.governor):
+                    if self._corresponds(side, at, turned.governor) and not is_equated(text, at):
                         shifts[at] |= INVERTED
         for at in range(text.size):
             if not shifts[at] & (RECAST | MOVED):
@@ -118,6 +127,8 @@ cdef class Swaps:
                     elif word > at and self.alignment[0][word] < partner and after < 0:
                         after = word
             if before < 0 or after < 0:
+                continue
+            if pivot.arc == COP and pivot.head >= 0 and names_a_thing(&text.words[pivot.head]):
                 continue
             weight = min(text.words[before].weight, text.words[after].weight) + self.thresholds.least_swap
             word = pivot.head if pivot.tag == AUX and pivot.head >= 0 else at

@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 from ..matching import Match, Pair
 from ..trees.tree import Tree, with_vectors
 
-# In the order of Kind in _differences.pxd.
-KINDS = ("negation", "roles", "number", "name", "replaced", "removed", "added")
-
 # Stands in for the search, to measure what that adds: from two texts' leaf vectors and a gap, to pairs of leaves.
 WordMatcher = Callable[[NDArray[np.float32], NDArray[np.float32], float], Iterable[Pair]]
 
 
 class Change(NamedTuple):
     kind: str
-    sure: bool
+    likely: bool
+    sure: bool  # it decides the verdict, and is likely too
     left_positions: tuple[int, ...]
     right_positions: tuple[int, ...]
 

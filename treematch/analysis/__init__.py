@@ -4,6 +4,7 @@ from ._lexicon import Relation, WordClass
 from ._texts import AnalyzedTexts
 from .analyzer import Analyzer, Weighting
 from .batch import AnalyzedBatch
+from .facts import KINDS
 from .lexicon import Lexicon
 
-__all__ = ["AnalyzedBatch", "AnalyzedTexts", "Analyzer", "Lexicon", "Relation", "Weighting", "WordClass"]
+__all__ = ["KINDS", "AnalyzedBatch", "AnalyzedTexts", "Analyzer", "Lexicon", "Relation", "Weighting", "WordClass"]

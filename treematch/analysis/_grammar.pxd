@@ -4,11 +4,20 @@ from libcpp.vector cimport vector
 from treematch.analysis._lexicon cimport Entries
 from treematch.analysis._words cimport Text
 
+cdef enum:
+    LONGEST_AFFIX = 12
+
 # See analyzer.Weighting.
 cdef struct Weighting:
     double least_importance, most_importance, rare
     double number, content, content_by_rarity, reporting, negator_or_pronoun, function_word
     int32_t longest_lead_in
+
+# Two affixes that make opposites of a stem.
+cdef struct Opposition:
+    uint32_t letters[2][LONGEST_AFFIX]
+    int32_t sizes[2]
+    bint is_suffix, negates
 
 
 # A language's spelling and grammar, and a model's weighting.
@@ -17,8 +26,10 @@ cdef class Rules:
     cdef vector[uint32_t] ordinary    # likewise
     cdef bint agent_marker_shows_passive
     cdef vector[uint64_t] negations_or_prepositions
+    cdef vector[Opposition] oppositions
     cdef Weighting weighting
 
+    cdef int _add_oppositions(self, pairs, bint is_suffix, bint negates) except -1
     cdef bint may_be_preposition(self, uint64_t form) noexcept nogil
 
 

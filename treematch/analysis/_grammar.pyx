@@ -19,6 +19,7 @@ cdef class Rules:
             ABJAD_LETTER: spelling.abjad_letters,
             OPTIONAL_LETTER: spelling.optional_letters + optional_marks,
             PREFIX_LETTER: spelling.prefix_letters,
+            EARLY_VOWEL_LETTER: spelling.early_vowel_letters,
         }
         for trait, letters in with_trait.items():
             for letter in letters:
@@ -31,7 +32,25 @@ cdef class Rules:
         self.agent_marker_shows_passive = grammar.agent_marker_shows_passive
         for word in grammar.negations_or_prepositions:
             self.negations_or_prepositions.push_back(hash_of(word))
+        self._add_oppositions(grammar.negative_prefixes, False, True)
+        self._add_oppositions(grammar.negative_suffixes, True, True)
+        self._add_oppositions(grammar.opposite_prefixes, False, False)
         self.weighting = weighting
+
+    cdef int _add_oppositions(self, pairs, bint is_suffix, bint negates) except -1:
+        cdef Opposition opposition
+        cdef int side, at
+        opposition.is_suffix, opposition.negates = is_suffix, negates
+        for pair in pairs:
+            affixes = pair.split("|")
+            if len(affixes) != 2 or max(map(len, affixes)) > LONGEST_AFFIX:
+                raise ValueError(f"{pair!r} is not two affixes of up to {LONGEST_AFFIX} letters, with | between them")
+            for side in range(2):
+                opposition.sizes[side] = len(affixes[side])
+                for at in range(opposition.sizes[side]):
+                    opposition.letters[side][at] = ord(affixes[side][at])
+            self.oppositions.push_back(opposition)
+        return 0
 
     cdef bint may_be_preposition(self, uint64_t form) noexcept nogil:
         cdef uint64_t listed
@@ -42,6 +61,8 @@ cdef class Rules:
 
 
 cdef int32_t phrase_entry(Entries lexicon, uint64_t state) noexcept nogil:
+    if not lexicon.phrase_filter[state % FILTER_BITS // 8] >> state % 8 & 1:
+        return -1
     cdef unordered_map[uint64_t, int32_t].iterator found = lexicon.phrases.find(state)
     return -1 if found == lexicon.phrases.end() else dereference(found).second
 

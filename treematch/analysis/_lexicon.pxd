@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libcpp.unordered_map cimport unordered_map
+from libcpp.vector cimport vector
 
 # Saved lexicons hold these numbers: add to the end only.
 cpdef enum WordClass:
@@ -36,6 +37,7 @@ cpdef enum Relation:
 cdef enum:
     STRENGTHS = 32          # a link's code is its relation times this, plus its strength
     LONGEST_PHRASE = 4
+    FILTER_BITS = 1 << 20
 
 
 cdef class Entries:
@@ -47,6 +49,7 @@ cdef class Entries:
     cdef const int32_t[::1] others
     cdef const uint8_t[::1] codes
     cdef unordered_map[uint64_t, int32_t] phrases
+    cdef vector[uint8_t] phrase_filter # a bit for each of their hashes. It fits the cache, and most runs are no phrase
 
 
 cdef inline uint64_t mixed(uint64_t state, uint64_t value) noexcept nogil:

@@ -11,9 +11,11 @@ cdef class Entries:
         self.ids = dict(zip(words, range(len(words))))
         self.classes, self.values, self.groups = classes, values, groups
         self.starts, self.others, self.codes = starts, others, codes
+        self.phrase_filter.resize(FILTER_BITS // 8)
         for entry, word in enumerate(words):
             if " " in word:
                 state = 0
                 for part in word.split(" "):
                     state = mixed(state, hash_of(part))
                 self.phrases[state] = entry
+                self.phrase_filter[state % FILTER_BITS // 8] |= 1 << state % 8

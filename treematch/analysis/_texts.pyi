@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ..parsing.batch import ParsedBatch
 from ._grammar import Rules
 from ._lexicon import Entries
+from .facts import RuleSet
 
 class AnalyzedWord(NamedTuple):
     word_class: int
@@ -20,10 +21,21 @@ class AnalyzedWord(NamedTuple):
     marker: int
     target: int
 
+class AnalyzedFact(NamedTuple):
+    meaning: int
+    first: int
+    last: int
+    counted: int
+    target: int
+    is_weak: bool
+    is_whole: bool
+    fields: list[float]
+
 class AnalyzedTexts:
     def __len__(self) -> int: ...
     def vectors(self) -> NDArray[np.float32]: ...
     def words(self, text: int) -> list[AnalyzedWord]: ...
+    def facts(self, text: int) -> list[AnalyzedFact]: ...
 
 def join(parts: list[AnalyzedTexts]) -> AnalyzedTexts: ...
 def analyze(
@@ -31,6 +43,7 @@ def analyze(
     vectors: Any,
     lexicon: Entries,
     rules: Rules,
+    fact_rules: RuleSet,
     digit_value: Callable[[str], float],
     most_words: int,
 ) -> AnalyzedTexts: ...

@@ -6,9 +6,11 @@ from libc.stdint cimport int32_t
 from libc.string cimport memset
 
 from treematch._base.products cimport add_scaled, dot, make_unit
-from treematch.analysis._grammar cimport Rules, analyze_text
+from treematch.analysis._fact_records cimport FIELD_COUNT, Fact
+from treematch.analysis._grammar cimport analyze_text
 from treematch.analysis._lexicon cimport hash_of, mixed
 from treematch.analysis._words cimport ABJAD_LETTER, OPTIONAL_LETTER, is_mark
+from treematch.analysis.facts cimport FactReader, Written, written_text
 
 from collections import namedtuple
 
@@ -16,6 +18,7 @@ import numpy as np
 
 # The fields of `Word` that the analysis fills in, with each slot as (role, governor).
 AnalyzedWord = namedtuple("AnalyzedWord", "word_class flags concept value weight slots phrase cluster marker target")
+AnalyzedFact = namedtuple("AnalyzedFact", "meaning first last counted target is_weak is_whole fields")
 
 cdef enum:
     MOST_PIECES = 6
@@ -90,12 +93,24 @@ cdef class AnalyzedTexts:
             ))
         return records
 
+    def facts(self, size_t text):
+        cdef const Text* found = &self.texts.at(text)
+        cdef const Fact* fact
+        records = []
+        for at in range(found.fact_count):
+            fact = &found.facts[at]
+            records.append(AnalyzedFact(
+                fact.meaning, fact.first, fact.last, fact.counted, fact.target, fact.is_weak != 0, fact.is_whole != 0,
+                [fact.values.fields[field] for field in range(FIELD_COUNT)],
+            ))
+        return records
+
 
 def join(list parts):
     cdef AnalyzedTexts whole = AnalyzedTexts(), part
     for part in parts:
         whole.texts.insert(whole.texts.end(), part.texts.begin(), part.texts.end())
-        whole.dim, whole.lexicon = part.dim, part.lexicon
+        whole.dim, whole.lexicon, whole.rules, whole.meanings = part.dim, part.lexicon, part.rules, part.meanings
     whole._borrowed = parts
     return whole
 
@@ -160,7 +175,9 @@ cdef int attach_vectors(AnalyzedTexts texts, vectors, Rules rules) except -1:
     return 0
 
 
-def analyze(batch, vectors, Entries lexicon not None, Rules rules not None, digit_value, int32_t most_words):
+def analyze(
+    batch, vectors, Entries lexicon not None, Rules rules not None, fact_rules, digit_value, int32_t most_words
+):
     """`vectors` are the `analyzer.KeyVectors` of the batch's keys."""
     cdef const int32_t[::1] starts = batch.starts, heads = batch.heads
     cdef const int32_t[::1] key_ids = batch.key_ids, lemma_ids = batch.lemma_ids
@@ -169,8 +186,13 @@ def analyze(batch, vectors, Entries lexicon not None, Rules rules not None, digi
     cdef AnalyzedTexts result = AnalyzedTexts()
     cdef Py_ssize_t at, text
     cdef Word* word
-    result.lexicon = lexicon
-    result._borrowed = vectors, heads
+    cdef FactReader reader = FactReader(fact_rules.cascade)
+    cdef vector[Written] written
+    cdef tuple originals = tuple(batch.texts)
+    for text in range(starts.shape[0] - 1):
+        written.push_back(written_text(originals[text], &offsets[0, 0] + 2 * starts[text] if heads.shape[0] else NULL))
+    result.lexicon, result.rules, result.meanings = lexicon, rules, <MeaningTable?>fact_rules.meanings.table
+    result._borrowed = vectors, heads, reader
     result._words.resize(heads.shape[0])
     result.texts.resize(starts.shape[0] - 1)
     spell_keys(result, batch.keys, rules, digit_value)
@@ -184,8 +206,10 @@ def analyze(batch, vectors, Entries lexicon not None, Rules rules not None, digi
         for text in range(starts.shape[0] - 1):
             at = starts[text]
             if 0 < starts[text + 1] - at <= most_words:
-                result.texts[text] = Text(&result._words[at], &heads[at], starts[text + 1] - at, 0)
+                result.texts[text] = Text(&result._words[at], &heads[at], starts[text + 1] - at, 0, NULL, 0)
                 hash_tails(&result.texts[text], &offsets[at, 0])
                 find_minus_signs(&result.texts[text], &offsets[at, 0])
                 analyze_text(&result.texts[text], lexicon, rules)
+                reader.read(&result.texts[text], &written[text])
+        reader.hand_out(result.texts)
     return result

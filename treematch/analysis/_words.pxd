@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 
+from treematch.analysis._fact_records cimport Fact
+
 # A word's flags.
 cdef enum:
     CONTENT = 1
@@ -25,6 +27,7 @@ cdef enum Trait:
     ABJAD_LETTER = 1
     OPTIONAL_LETTER = 2
     PREFIX_LETTER = 4
+    EARLY_VOWEL_LETTER = 8
 
 # A distinct normal form.
 cdef struct Key:
@@ -73,6 +76,8 @@ cdef struct Text:
     const int32_t* heads    # as in CoNLL-U
     int32_t size
     uint64_t hash
+    const Fact* facts       # in the order of their words
+    int32_t fact_count
 
 
 cdef inline bint is_mark(const Word* word, uint32_t letter) noexcept nogil:

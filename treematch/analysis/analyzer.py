@@ -17,6 +17,7 @@ from . import _texts
 from ._grammar import Rules
 from .batch import AnalyzedBatch
 from .digits import Digits
+from .facts import rule_set
 from .lexicon import Lexicon
 
 _OPTIONAL_MARKS = ".'\"-"  # come and go between spellings, in any language
@@ -72,7 +73,9 @@ class Analyzer:
     def analyze_parses(self, batch: ParsedBatch) -> AnalyzedBatch:
         """Texts that are blank, or too long to match, come out empty."""
         vectors = self._key_vectors(batch.keys)
-        texts = _texts.analyze(batch, vectors, self.lexicon.entries, self._rules, self._digits.value, MOST_LEAVES)
+        texts = _texts.analyze(
+            batch, vectors, self.lexicon.entries, self._rules, rule_set(self.language), self._digits.value, MOST_LEAVES
+        )
         return AnalyzedBatch(texts, [batch], self.language)
 
     def analyze(self, sides: Sequence[Side]) -> AnalyzedBatch:

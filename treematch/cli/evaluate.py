@@ -46,4 +46,7 @@ def command(
     click.echo(json.dumps(figures) if as_json else results_text(figures))
     if html:
         save_page(html, evaluation.page(f"Evaluation on {table.title}", judge))
-    _tables.closing_line([], table)
+    foreign = judge.foreign_texts("row")
+    for pair in evaluation.pairs:
+        foreign.note(pair)
+    _tables.closing_line(foreign.remarks(), table)

@@ -109,4 +109,4 @@ def command(
     if html:
         save_page(html, mining_tables.mining_page(left, right, pairs, figures, judge))
     summary = [f"{name}: {count:,}" for name, count in figures.items()]
-    _tables.closing_line(summary, *(loaded.table for loaded in tables))
+    _tables.closing_line(summary + miner.foreign.remarks(), *(loaded.table for loaded in tables))

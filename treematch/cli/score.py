@@ -45,12 +45,14 @@ def command(
     check_outputs([output, html, *(unfinished_paths(output) if output else ())], [file.path, model])
     file = file._replace(nested=output_format(output or "") != "parquet")
     judge = Judge(model, lang)
+    foreign = judge.foreign_texts("row")
     with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
-        scoring = Scoring(file, table, output, bom, sys.stderr.isatty() and bool(output or not sys.stdout.isatty()))
+        progress = sys.stderr.isatty() and bool(output or not sys.stdout.isatty())
+        scoring = Scoring(file, table, output, bom, progress, foreign)
         if output:
             scoring.save(run, model, lang, resume)
         else:
             scoring.print(run)
     if html:
         save_page(html, scoring.tally.page(f"Scores of {table.title}", judge))
-    _tables.closing_line([str(scoring.tally)], table)
+    _tables.closing_line([str(scoring.tally), *foreign.remarks()], table)

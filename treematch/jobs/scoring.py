@@ -12,7 +12,7 @@ from .._base.errors import attempt
 from .._base.parallel import counted
 from .._base.texts import text_chunks
 from ..execution import Runner
-from ..languages import fingerprints
+from ..languages import ForeignTexts, fingerprints
 from ..paraphrase import fitted
 from ..paraphrase.judge import Judge
 from ..tables import parquet
@@ -104,8 +104,10 @@ def _expected_rows(source: Source, table: Table) -> int | None:
 class Scoring:
     """One run of `treematch score`."""
 
-    def __init__(self, source: Source, table: Table, output: str | None, bom: bool, progress: bool) -> None:
-        self.tally = Tally()
+    def __init__(
+        self, source: Source, table: Table, output: str | None, bom: bool, progress: bool, foreign: ForeignTexts
+    ) -> None:
+        self.tally = Tally(foreign)
         self._source, self._table, self._output, self._progress = source, table, output, progress
         self._format = RowFormat.extending(table, output_style(table.style, output, bom), ADDED_COLUMNS)
 

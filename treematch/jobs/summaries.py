@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..judging import LABELS
+from ..languages import ForeignTexts
 from ..paraphrase.judge import Judge
 from ..report.results import BINS, EXPLAINED_PAIRS, Example, bin_of, results_page
 
@@ -24,7 +25,8 @@ def counted_noun(count: int, noun: str) -> str:
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, foreign: ForeignTexts) -> None:
+        self.foreign = foreign
         self.rows = 0
         self.labels: Counter[str] = Counter()
         self.first_error = ""
@@ -42,6 +44,7 @@ class Tally:
     def add(self, line: int, texts: tuple[str, ...], probability: float, label: str) -> None:
         self.rows += 1
         self.labels[label] += 1
+        self.foreign.note(texts)
         self._histogram[bin_of(probability)] += 1
         keep = heapq.heappush if len(self._least_certain) < EXPLAINED_PAIRS else heapq.heappushpop
         keep(self._least_certain, (-abs(probability - 0.5), -line, texts))

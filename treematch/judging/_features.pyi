@@ -9,10 +9,12 @@ from .lexical_weights import Bags
 
 class Measured(NamedTuple):
     features: NDArray[np.float32]
+    sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
     changes: list[list[Change]]
 
 class Explained(NamedTuple):
     features: NDArray[np.float32]
+    sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
     alignments: list[Alignment]
 
 def groups() -> dict[str, dict[str, float | list[float]]]: ...

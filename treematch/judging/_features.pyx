@@ -1,7 +1,7 @@
 """Measures the features that a model names, for pairs of texts, without the GIL."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t
 from libc.string cimport memset
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
@@ -24,8 +24,8 @@ import numpy as np
 
 from .lexical_weights import Bags
 
-Measured = namedtuple("Measured", "features changes")
-Explained = namedtuple("Explained", "features alignments")
+Measured = namedtuple("Measured", "features sure_kinds changes")
+Explained = namedtuple("Explained", "features sure_kinds alignments")
 
 # A feature is the smaller or the larger of two numbers in `Groups`. For one of both texts, they are the same number.
 cdef struct Column:
@@ -126,28 +126,33 @@ cdef class FeatureKernel:
         """Return a row of features for each pair of positions, and `with_changes` a list of its Changes."""
         features = self._empty_rows(left.shape[0], right.shape[0])
         cdef float[:, ::1] rows = features
+        sure_kinds = np.zeros(left.shape[0], dtype=np.uint16)
+        cdef uint16_t[::1] kinds = sure_kinds
         cdef Py_ssize_t pair
         try:
             with nogil:
                 for pair in range(left.shape[0]):
                     self._measure_pair(left[pair], right[pair], with_changes, &rows[pair, 0])
+                    if with_changes or self.needs_alignment:
+                        kinds[pair] = self.aligner.findings.sure_kinds()
                     if with_changes:
                         self.aligner.note_changes()
         finally:
             changes = self.aligner.take_changes()
-        return Measured(features, changes)
+        return Measured(features, sure_kinds, changes)
 
     def explain(self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None):
         """Return a row of features and an Alignment for each pair of positions."""
         features = self._empty_rows(left.shape[0], right.shape[0])
         cdef float[:, ::1] rows = features
         cdef Py_ssize_t pair
-        alignments = []
+        sure_kinds, alignments = np.zeros(left.shape[0], dtype=np.uint16), []
         for pair in range(left.shape[0]):
             with nogil:
                 self._measure_pair(left[pair], right[pair], True, &rows[pair, 0])
+            sure_kinds[pair] = self.aligner.findings.sure_kinds()
             alignments.append(self.aligner.result())
-        return Explained(features, alignments)
+        return Explained(features, sure_kinds, alignments)
 
 
 def lemma_bags(AnalyzedTexts texts not None, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None):

@@ -48,7 +48,7 @@ cdef inline void measure_role_match(Differences found, RoleMatch* out) noexcept 
     out.match_negations_cancelled = found.cancelled_negations
     out.match_negations_moved = found.moved_negations
     for at in range(found.changes.size()):
-        out.match_sure_changes += found.changes[at].sure != 0
+        out.match_sure_changes += found.changes[at].likely != 0
 
 
 cdef inline bint is_operator(const Word* word) noexcept nogil:

@@ -1,7 +1,8 @@
 """All that differs between languages. Each has a folder here with its rules, as data, and its models."""
 
 from .detection import choose_language, is_other_script, likeliest_language, main_language
-from .language import Language
+from .foreign import ForeignTexts
+from .language import Language, shared_meanings
 from .models import fingerprints, word_vectors
 from .registry import (
     all_languages,
@@ -16,6 +17,7 @@ from .rules import Conventions, Grammar, Numbers, Spelling
 
 __all__ = [
     "Conventions",
+    "ForeignTexts",
     "Grammar",
     "Language",
     "Numbers",
@@ -32,5 +34,6 @@ __all__ = [
     "main_language",
     "register",
     "saved_language",
+    "shared_meanings",
     "word_vectors",
 ]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from .language import Language, Script
 from .registry import all_languages, default_language, language_names
@@ -17,9 +18,14 @@ def _scripts() -> list[Script]:
     return list(first_of_each_name.values())
 
 
+@cache
+def _letter_outside(known: str) -> re.Pattern[str]:
+    return re.compile(rf"[^\W\d_{re.escape(known)}]")
+
+
 def is_other_script(text: str) -> bool:
     """Tell whether most of the letters are of no known language."""
-    if text.isascii():
+    if text.isascii() or not _letter_outside("".join([one.script.letters for one in all_languages()])).search(text):
         return False
     known = sum(len(script.pattern.findall(text)) for script in _scripts())
     return 2 * known < len(_LETTER.findall(text))

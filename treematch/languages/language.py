@@ -13,6 +13,7 @@ from cwembed.keys import normal_form
 from .rules import Conventions, Grammar, Numbers, Spelling, TableWords, letters_in, prefix_runs, read_section
 
 RULES_FILE = "language.toml"
+_SHARED = Path(__file__).with_name("facts")
 
 _KEYS = ("name", "default", "direction", "also_reads", "script", "tokens", "numbers", "spelling", "grammar", "tables")
 
@@ -66,6 +67,17 @@ class Language:
     def model_path(self) -> Path:
         return self.folder / "paraphrase.safetensors"
 
+    @property
+    def telltales_path(self) -> Path:
+        """Only the default language has this: its common words, and those of other languages in its script."""
+        return self.folder / "telltales.txt"
+
+    @property
+    def fact_rules(self) -> list[Path]:
+        """The files of rules by which facts are read. Where two rules match alike, that of the earlier file wins."""
+        shared = sorted(_SHARED.glob("*.rules"))
+        return [_SHARED / "macros.txt", *sorted(self.folder.glob("*.rules")), *shared]
+
     def closed_classes(self) -> ClosedClasses:
         """Read the negations, numerals, pronouns and other short lists that a model's lexicon starts from."""
         found = ClosedClasses({}, {}, [])
@@ -90,13 +102,22 @@ class Language:
         return f"<Language {self.code}: {self.name}>"
 
 
-def _rules(folder: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     if sys.version_info >= (3, 11):
         import tomllib
     else:
         import tomli as tomllib
 
-    rules = tomllib.loads((folder / RULES_FILE).read_text(encoding="utf-8"))
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def shared_meanings() -> dict[str, Any]:
+    """Return what the facts of every language can mean."""
+    return _read_toml(_SHARED / "meanings.toml")
+
+
+def _rules(folder: Path) -> dict[str, Any]:
+    rules = _read_toml(folder / RULES_FILE)
     tokens = rules.setdefault("tokens", {})
     tokens["prefixes"] = prefix_runs(tokens.pop("prefix_slots", []))
     return rules

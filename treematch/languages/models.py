@@ -5,7 +5,7 @@ import zlib
 from cwembed.vectors import Vectors, load
 
 from .._base.once import made_once
-from .language import Language
+from .language import Language, shared_meanings
 from .registry import all_languages
 
 
@@ -21,4 +21,8 @@ def fingerprints() -> dict[str, str]:
         for language in all_languages()
         for path in language.folder.glob("*.safetensors")
     }
-    return {name: f"{zlib.crc32(paths[name].read_bytes()):08x}" for name in sorted(paths)}
+    checksums = {name: zlib.crc32(path.read_bytes()) for name, path in paths.items()}
+    for language in all_languages():  # the rules decide verdicts too
+        rules = [path.read_text(encoding="utf-8") for path in language.fact_rules]
+        checksums[f"facts-{language.code}"] = zlib.crc32(repr([shared_meanings(), *rules]).encode())
+    return {name: f"{checksums[name]:08x}" for name in sorted(checksums)}

@@ -54,6 +54,7 @@ class Spelling(NamedTuple):
     # A script of consonants: it has no capitals, its words are patterns over a root, and particles are written on them.
     abjad_letters: str = ""
     optional_letters: str = ""  # come and go between spellings
+    early_vowel_letters: str = ""  # a spelling without vowel letters leaves these out after the first letter
     prefix_letters: str = ""  # may have stayed on a name
 
 
@@ -62,6 +63,10 @@ class Grammar(NamedTuple):
 
     agent_marker_shows_passive: bool = False  # if not, it does so only after a bare participle
     negations_or_prepositions: Words = ()  # mean "to" where they are tagged as prepositions
+    # Affixes that turn one stem into opposites, with `|` between the two. One may be empty.
+    negative_prefixes: Words = ()
+    negative_suffixes: Words = ()
+    opposite_prefixes: Words = ()  # make another word, rather than deny one
 
 
 class TableWords(NamedTuple):

@@ -1,6 +1,6 @@
 """The public ways to compare texts."""
 
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import Any
 
 import numpy as np
@@ -21,13 +21,22 @@ def _length(row: Any) -> int:
     return sum(len(side) if isinstance(side, str) else 100 for side in row) if is_pair else 200
 
 
+def _watched(rows: Iterable[Any], judge: Judge) -> Iterator[Any]:
+    foreign = judge.foreign_texts("pair")
+    for row in rows:
+        if isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1:
+            foreign.note(row)
+        yield row
+    foreign.warn()
+
+
 def results(
-    run: Runner, method: Callable[[Judge, list[Any]], list[Any]], pairs: Any, progress: bool, errors: str
+    run: Runner, judge: Judge, method: Callable[[Judge, list[Any]], list[Any]], pairs: Any, progress: bool, errors: str
 ) -> Iterator[Any]:
     """Apply one of a Judge's methods to pairs, lazily and in order."""
     check_errors(errors)
     rows = pair_rows(pairs)
-    chunks = run(method, text_chunks(rows, _length))
+    chunks = run(method, text_chunks(_watched(rows, judge), _length))
     return settled(counted(chunks, progress, len(rows) if isinstance(rows, Sized) else None, "pairs"), errors, "pair")
 
 
@@ -37,8 +46,13 @@ def compare(a: Any, b: Any, *, lang: str | None = None, model: Any = None) -> Co
     `a` and `b` are texts, Trees, spaCy docs or NLTK trees; missing heads and tags come from the bundled
     parser. `model` is a fitted ParaphraseClassifier or its file, in place of the bundled model.
     """
-    (result,) = Judge(model, lang).comparisons([(a, b)])
-    return unwrapped(result)
+    judge = Judge(model, lang)
+    comparison = unwrapped(judge.comparisons([(a, b)])[0])
+    foreign = judge.foreign_texts("text")
+    for text in comparison.texts:
+        foreign.note([text])
+    foreign.warn(stacklevel=2)
+    return comparison
 
 
 def compare_pairs(
@@ -51,7 +65,8 @@ def compare_pairs(
     errors: str = "raise",
 ) -> Iterator[Comparison | None]:
     """Yield `compare` of each pair, lazily and in order. With `errors="skip"`, a bad pair gives None."""
-    return results(on_threads(Judge(model, lang), workers), Judge.comparisons, pairs, progress, errors)
+    judge = Judge(model, lang)
+    return results(on_threads(judge, workers), judge, Judge.comparisons, pairs, progress, errors)
 
 
 def score_pairs(
@@ -68,6 +83,7 @@ def score_pairs(
 
     The work is done on `workers` threads (-1 for every core), or else by the cluster of a Dask `client`.
     """
-    with running(Judge(model, lang), workers, client) as run:
-        rows = results(run, Judge.distributions, pairs, progress, errors)
+    judge = Judge(model, lang)
+    with running(judge, workers, client) as run:
+        rows = results(run, judge, Judge.distributions, pairs, progress, errors)
         return np.fromiter((np.nan if row is None else row[PARAPHRASE] for row in rows), dtype=np.float64)

@@ -163,8 +163,10 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         return self._fitted
 
     def _ranked_probabilities(self, X: Any) -> NDArray[np.float64]:
-        run = on_threads(Judge(self._checked_fit()), self._workers())
-        rows = results(run, Judge.distributions, X, progress=False, errors="raise")
+        judge = Judge(self._checked_fit())
+        rows = results(
+            on_threads(judge, self._workers()), judge, Judge.distributions, X, progress=False, errors="raise"
+        )
         found = np.array(list(rows), dtype=np.float64).reshape(-1, len(LABELS))
         same = found[:, PARAPHRASE]
         return found if len(self.classes_) == len(LABELS) else np.column_stack([1 - same, same])

@@ -1,12 +1,12 @@
 """A verdict with its reasons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..analysis.batch import Offsets
 from ..matching.match import Match
 from ..report import comparison as views
-from .differences import Difference, cut
+from .differences import Difference, cut, on_other_words
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,3 +67,9 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         return views.html_fragment(self.to_dict())
+
+
+def with_verdict_of(comparison: Comparison, other: Comparison) -> Comparison:
+    """Take over the verdict on the same two texts, where they were cut into other words."""
+    differences = tuple(on_other_words(difference, comparison._offsets) for difference in other.differences)
+    return replace(comparison, label=other.label, probabilities=other.probabilities, differences=differences)

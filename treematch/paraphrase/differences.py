@@ -1,22 +1,36 @@
 """Where two texts differ."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from ..alignment import KINDS, Change
+from ..alignment import Change
+from ..analysis import KINDS
 from ..analysis.batch import Offsets, Original
+
+Spans = tuple[tuple[int, int], ...]
 
 _ADDITIONS = ("removed", "added")
 
 
-class Difference(NamedTuple):
-    """`added` words are only in the second text, and `removed` ones only in the first."""
-
+class _Fields(NamedTuple):
     kind: str
     left_text: str
     right_text: str
     left_positions: tuple[int, ...]
     right_positions: tuple[int, ...]
+
+
+class Difference(_Fields):
+    """`added` words are only in the second text, and `removed` ones only in the first.
+
+    Beside its five items, it has the start and end of each run of its words in the two texts, and tells whether it is
+    `sure`: read by rule, and enough for the bundled models to reject the pair.
+    """
+
+    left_spans: Spans = ()
+    right_spans: Spans = ()
+    sure: bool = False
 
     def __str__(self) -> str:
         if self.kind in _ADDITIONS:
@@ -24,36 +38,77 @@ class Difference(NamedTuple):
         return f"{self.kind}: {self.left_text or '∅'} → {self.right_text or '∅'}"
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value if isinstance(value, str) else list(value) for name, value in self._asdict().items()}
+        items = {name: value if isinstance(value, str) else list(value) for name, value in self._asdict().items()}
+        spans = {"left_spans": list(map(list, self.left_spans)), "right_spans": list(map(list, self.right_spans))}
+        return items | spans | {"sure": self.sure}
+
+
+def _spans(offsets: Offsets, positions: Sequence[int]) -> Spans:
+    spans, start = [], 0
+    for end, position in enumerate(positions, 1):
+        if end == len(positions) or positions[end] != position + 1:
+            spans.append((offsets[positions[start]][0], offsets[position][1]))
+            start = end
+    return tuple(spans)
+
+
+def _joined(text: str, spans: Spans) -> str:
+    return " … ".join([text[start:end] for start, end in spans])
 
 
 def cut(text: str, offsets: Offsets, positions: Sequence[int]) -> str:
     """Return the words at rising `positions` as the text has them, with an ellipsis between runs."""
-    runs, start = [], 0
-    for end, position in enumerate(positions, 1):
-        if end == len(positions) or positions[end] != position + 1:
-            runs.append(text[offsets[positions[start]][0] : offsets[position][1]])
-            start = end
-    return " … ".join(runs)
+    return _joined(text, _spans(offsets, positions))
+
+
+def _difference(change: Change, left: Original, right: Original) -> Difference:
+    spans = _spans(left.offsets, change.left_positions), _spans(right.offsets, change.right_positions)
+    texts = _joined(left.text, spans[0]), _joined(right.text, spans[1])
+    difference = Difference(change.kind, *texts, change.left_positions, change.right_positions)
+    difference.left_spans, difference.right_spans, difference.sure = *spans, change.sure
+    return difference
+
+
+def on_other_words(difference: Difference, offsets: tuple[Offsets, Offsets]) -> Difference:
+    """Count a difference's positions in another cut of its texts."""
+
+    def overlapping(words: Offsets, spans: Spans) -> tuple[int, ...]:
+        return tuple(
+            at for at, word in enumerate(words) if any(word[0] < end and start < word[1] for start, end in spans)
+        )
+
+    moved = Difference(*difference[:3], *map(overlapping, offsets, (difference.left_spans, difference.right_spans)))
+    vars(moved).update(vars(difference))
+    return moved
+
+
+def _unequal_words(left: Original, right: Original) -> Change:
+    """The last resort, where only small words or their order can have lost a pair."""
+    words = [[side.text[start:end].casefold() for start, end in side.offsets] for side in (left, right)]
+    edits = [edit for edit in SequenceMatcher(None, words[0], words[1]).get_opcodes() if edit[0] != "equal"]
+    # The words may be equal where two given parses are not.
+    edits = edits or [("replace", 0, len(left.offsets), 0, len(right.offsets))]
+    ours = tuple(at for _, start, end, _, _ in edits for at in range(start, end))
+    theirs = tuple(at for _, _, _, start, end in edits for at in range(start, end))
+    return Change("replaced" if ours and theirs else "removed" if ours else "added", False, False, ours, theirs)
 
 
 def _explains(change: Change, label: str) -> bool:
-    return change.sure and (change.kind not in _ADDITIONS or label == "partial")
+    return change.likely and (change.kind not in _ADDITIONS or label == "partial")
 
 
-def shown(changes: list[Change], label: str, left: Original, right: Original) -> tuple[Difference, ...]:
-    """Choose among the aligner's changes. Doubtful ones are listed only where they may explain the verdict."""
+def shown(
+    changes: list[Change], label: str, left: Original, right: Original, must_agree: bool
+) -> tuple[Difference, ...]:
+    """Choose among the aligner's changes. Doubtful ones are listed only where they may explain the verdict.
+
+    `must_agree` is for a model whose verdict a sure change decides: then a paraphrase has none, and any other has one.
+    """
     if label == "paraphrase":
-        changes = [change for change in changes if change.sure and change.kind != "roles"]
+        changes = [] if must_agree else [change for change in changes if change.likely and change.kind != "roles"]
     elif any(_explains(change, label) for change in changes):
-        changes = [change for change in changes if change.sure or change.kind in _ADDITIONS]
-    return tuple(
-        Difference(
-            change.kind,
-            cut(left.text, left.offsets, change.left_positions),
-            cut(right.text, right.offsets, change.right_positions),
-            change.left_positions,
-            change.right_positions,
-        )
-        for change in sorted(changes, key=lambda change: KINDS.index(change.kind))
-    )
+        changes = [change for change in changes if change.likely or change.kind in _ADDITIONS]
+    elif must_agree and not changes:
+        changes = [_unequal_words(left, right)]
+    ordered = sorted(changes, key=lambda change: (not change.sure, KINDS.index(change.kind)))
+    return tuple([_difference(change, left, right) for change in ordered])

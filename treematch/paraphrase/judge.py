@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from .._base.errors import attempt
 from .._base.texts import checked_text
 from ..analysis import AnalyzedBatch
-from ..inputs import CheckedPair, Side, as_trees, checked_pair, text_of
+from ..inputs import CheckedPair, Side, as_trees, checked_pair, docs_as_texts, text_of
 from ..judging import LABELS, PARAPHRASE, Extractor, FeatureModel, bundled_model, labels_of, lemma_bags
+from ..judging.labels import vetoed
 from ..judging.network import Floats
 from ..judging.two_labels import PARTIAL_FEATURES, partial_share
-from ..languages import Language, as_language, choose_language
+from ..languages import ForeignTexts, Language, as_language, choose_language
 from . import fitted
 from .combined import Combined
-from .comparison import Comparison
+from .comparison import Comparison, with_verdict_of
 from .differences import Difference, shown
 from .method import Method
 
@@ -79,6 +80,10 @@ class Judge:
             return self._language or choose_language([text])
         return self._checked((text, text)).language
 
+    def foreign_texts(self, noun: str) -> ForeignTexts:
+        """Return a counter of texts in other languages. Whoever names a language or fits a model knows better."""
+        return ForeignTexts(self._language is None and self._fitted is None, noun)
+
     def _paper_method(self) -> Method | None:
         if self._fitted is None or isinstance(self._fitted.method, Combined):
             return None
@@ -97,12 +102,13 @@ class Judge:
     def analyze(self, sides: Sequence[Side], language: Language) -> AnalyzedBatch:
         return self._model(language).extractor.analyzer.analyze(sides)
 
-    def _probabilities(self, pairs: _Pairs, features: Floats) -> NDArray[np.float64]:
+    def _probabilities(self, pairs: _Pairs, features: Floats, sure_kinds: NDArray[np.uint16]) -> NDArray[np.float64]:
         batch, method = pairs.batch, self._paper_method()
         if method is None:
             model = self._model(batch.language)
             bags = lemma_bags(batch.texts, pairs.left, pairs.right) if model.lexical_weights else None
-            return model.probabilities(features, bags)
+            found = model.probabilities(features, bags)
+            return vetoed(found, sure_kinds > 0) if self._fitted is None else found
         sides = [pairs.given[at] if pairs.given else batch.tree(at) for pair in pairs.positions() for at in pair]
         trees = as_trees(sides, batch.language)
         found = method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
@@ -113,7 +119,8 @@ class Judge:
 
     def _distributions(self, pairs: _Pairs) -> NDArray[np.float64]:
         kernel = self._extractor(pairs.batch.language).kernel(pairs.batch)
-        return self._probabilities(pairs, kernel.measure(pairs.left, pairs.right).features)
+        measured = kernel.measure(pairs.left, pairs.right)
+        return self._probabilities(pairs, measured.features, measured.sure_kinds)
 
     def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
         """Return a row per pair of positions, and a column for each of LABELS."""
@@ -139,30 +146,45 @@ class Judge:
                     results[places[number]] = result
         return results
 
+    def _read_afresh(self, rows: Sequence[Any]) -> Sequence[Any]:
+        """The bundled models know only their own parser's words, so they judge a spaCy Doc by its text."""
+        return list(map(docs_as_texts, rows)) if self._fitted is None else rows
+
     def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
         """Return each pair's probabilities of LABELS."""
-        return self._each(rows, lambda pairs: self._distributions(pairs).tolist())
+        return self._each(self._read_afresh(rows), lambda pairs: self._distributions(pairs).tolist())
 
     def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
-        return self._each(rows, self._verdicts)
+        return self._each(self._read_afresh(rows), self._verdicts)
 
     def comparisons(self, rows: Sequence[Any]) -> list[Comparison | ValueError]:
-        return self._each(rows, self._comparisons)
+        plain_rows = self._read_afresh(rows)
+        results = self._each(plain_rows, self._comparisons)
+        with_docs = [at for at, row in enumerate(rows) if plain_rows[at] is not row]
+        for at, own in zip(with_docs, self._each([rows[at] for at in with_docs], self._comparisons), strict=True):
+            verdict = results[at]
+            if not isinstance(verdict, ValueError):
+                results[at] = own if isinstance(own, ValueError) else with_verdict_of(own, verdict)
+        return results
 
     def _verdicts(self, pairs: _Pairs) -> list[Verdict]:
         batch = pairs.batch
         measured = self._extractor(batch.language).kernel(batch).measure(pairs.left, pairs.right, with_changes=True)
-        probabilities = self._probabilities(pairs, measured.features)
+        probabilities = self._probabilities(pairs, measured.features, measured.sure_kinds)
         columns = pairs.positions(), measured.changes, probabilities[:, PARAPHRASE].tolist(), labels_of(probabilities)
         return [
-            Verdict(probability, label, shown(changes, label, batch.original(left), batch.original(right)))
+            Verdict(
+                probability,
+                label,
+                shown(changes, label, batch.original(left), batch.original(right), self._fitted is None),
+            )
             for (left, right), changes, probability, label in zip(*columns, strict=True)
         ]
 
     def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
         batch = pairs.batch
         explained = self._extractor(batch.language).kernel(batch).explain(pairs.left, pairs.right)
-        probabilities = self._probabilities(pairs, explained.features)
+        probabilities = self._probabilities(pairs, explained.features, explained.sure_kinds)
         columns = pairs.positions(), explained.alignments, probabilities.tolist(), labels_of(probabilities)
         comparisons = []
         for (left, right), alignment, row, label in zip(*columns, strict=True):
@@ -175,7 +197,7 @@ class Judge:
                     probabilities=dict(zip(LABELS, row, strict=True)),
                     match=alignment.match(batch.tree(left), batch.tree(right)),
                     alignment=alignment.links,
-                    differences=shown(alignment.changes, label, first, second),
+                    differences=shown(alignment.changes, label, first, second, self._fitted is None),
                     _offsets=(first.offsets, second.offsets),
                 )
             )

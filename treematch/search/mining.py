@@ -50,6 +50,7 @@ class Miner:
     def __init__(self, rows: Rows, judge: Judge, options: Options, errors: str, client: Any) -> None:
         self._refusals = Refusals(errors, "text")
         self._rows, self._judge, self._options, self._errors, self._client = rows, judge, options, errors, client
+        self.foreign = judge.foreign_texts("text")
 
     @contextmanager
     def _pools(self) -> Iterator[list[Pool]]:
@@ -63,6 +64,9 @@ class Miner:
             for row in sorted(refused):
                 self._refusals.add(rows.place(row), refused[row])
             self._refusals.warn(len(rows.texts), stacklevel=5)
+            for text in rows.texts:
+                self.foreign.note([text])
+            self.foreign.warn(stacklevel=5)
             yield pools
 
     def pairs(self) -> tuple[NDArray[Any], NDArray[np.int8]]:

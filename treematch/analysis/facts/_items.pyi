@@ -1,0 +1,4 @@
+from enum import IntEnum
+
+class Category(IntEnum):
+    WORD = 256
