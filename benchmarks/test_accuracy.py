@@ -1,52 +1,20 @@
 """The bundled models and the combined method, beside MiniLM's cosine and the papers' figures."""
 
 import json
-from functools import cache
 
 import numpy as np
-import pytest
 from labelled_sets import headlines, msrp, paws, percent, sts_dev
-from minilm import MiniLM
+from peer_scores import cosines, peer_accuracy, peer_auc
 from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score
 
 from recipes.common.sources import tab_rows
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
 
 
-@cache
-def english_peer():
-    return MiniLM()
-
-
-def cosines(pairs, lang="en"):
-    """Return the peer's scores, or None without the peers extra."""
-    try:
-        if lang == "en":
-            return english_peer().cosines(pairs)
-        pytest.importorskip("transformers")
-    except pytest.skip.Exception:
-        return None
-    from recipes.common.distil import embed
-
-    vectors = embed("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", np.ravel(pairs).tolist())
-    return (vectors[::2] * vectors[1::2]).sum(axis=1)
-
-
-def peer_auc(truth, scores):
-    return "not installed" if scores is None else percent(roc_auc_score(truth, scores))
-
-
 def calibration_error(truth, probabilities):
     """Return the mean gap between stated and observed rates, over ten equal bins."""
     bins = np.minimum((10 * probabilities).astype(int), 9)
     return np.abs(np.bincount(bins, probabilities - truth)).sum() / len(truth)
-
-
-def peer_accuracy(truth, scores):
-    """A cosine is no probability, so it gets the threshold that is best on these very pairs."""
-    return (
-        "not installed" if scores is None else percent(max(np.mean((scores >= cut) == truth) for cut in [*scores, 2]))
-    )
 
 
 def test_bundled_models(data, table):

@@ -10,6 +10,12 @@ def percent(share):
     return f"{100 * share:.1f}"
 
 
+def rows_of(path):
+    """Return a table's rows as dicts."""
+    header, *rows = tab_rows(path)
+    return [dict(zip(header, row, strict=False)) for row in rows]
+
+
 def _split(rows, first, label):
     return [tuple(row[first : first + 2]) for row in rows], np.array([label(row) for row in rows])
 
