@@ -61,6 +61,7 @@ def test_another_wording_of_a_fact_is_no_change(kind, template):
         ("Bring {at least|at most} 5 kg.", "at least 5 kg", "at most 5 kg"),
         ("It ends on {4|5} March 2025.", "4 March 2025", "5 March 2025"),
         ("You {must not|need not} pay.", "must not", "need not"),
+        ("הריבית ירדה {ל|ב}-4%", "ל-4%", "ב-4%"),
     ],
 )
 def test_a_difference_shows_the_whole_thing_and_where_it_is(template, left, right):

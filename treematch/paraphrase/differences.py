@@ -1,5 +1,6 @@
 """Where two texts differ."""
 
+import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
@@ -61,8 +62,18 @@ def cut(text: str, offsets: Offsets, positions: Sequence[int]) -> str:
     return _joined(text, _spans(offsets, positions))
 
 
+def _across_hyphens(side: Original, positions: Sequence[int]) -> Spans:
+    """A hyphen is no part of a difference, but reads better than an ellipsis in its place."""
+    spans: list[tuple[int, int]] = []
+    for start, end in _spans(side.offsets, positions):
+        if spans and start - spans[-1][1] == 1 and unicodedata.category(side.text[start - 1]) == "Pd":
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return tuple(spans)
+
+
 def _difference(change: Change, left: Original, right: Original) -> Difference:
-    spans = _spans(left.offsets, change.left_positions), _spans(right.offsets, change.right_positions)
+    spans = _across_hyphens(left, change.left_positions), _across_hyphens(right, change.right_positions)
     texts = _joined(left.text, spans[0]), _joined(right.text, spans[1])
     difference = Difference(change.kind, *texts, change.left_positions, change.right_positions)
     difference.left_spans, difference.right_spans, difference.sure = *spans, change.sure
