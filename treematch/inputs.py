@@ -72,10 +72,14 @@ def sides_of(row: Any) -> tuple[Side, Side]:
     return as_side(items[0]), as_side(items[1])
 
 
+def is_plain_row(row: Any) -> bool:
+    """Tell whether a row that is not yet checked can be looked through without using it up."""
+    return isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1
+
+
 def docs_as_texts(row: Any) -> Any:
     """Return a pair with its spaCy Docs and Spans replaced by their texts; the very same if it has none."""
-    is_pair = isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1
-    for given in row if is_pair else ():
+    for given in row if is_plain_row(row) else ():
         if not isinstance(given, str) and adapters.is_spacy(given):
             return [side.text if adapters.is_spacy(side) else side for side in row]
     return row

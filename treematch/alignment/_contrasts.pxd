@@ -37,7 +37,7 @@ cdef class Contrasts:
     cdef int _pair(self, bint markers) except -1 nogil
     cdef void _link_values(self) noexcept nogil
     cdef int _pair_negations(self) except -1 nogil
-    cdef int32_t _spare_negation(self) noexcept nogil
+    cdef bint _use_spare_negation(self) noexcept nogil
     cdef bint _is_anchored(self, int side, int32_t at) noexcept nogil
     cdef bint _is_repeated(self, int side, int32_t at) noexcept nogil
     cdef bint _is_missed(self, int side, int32_t at) noexcept nogil

@@ -275,7 +275,7 @@ cdef class Contrasts:
             denies_both &= words[rival].arc == CONJ and not words[rival].flags & HAS_SUBJECT and rival > targets[side]
         return not denies_both
 
-    cdef int32_t _spare_negation(self) noexcept nogil:
+    cdef bint _use_spare_negation(self) noexcept nogil:
         """Use up a negation that nothing answers, and tell whether there was one."""
         cdef int32_t side, at
         for side in range(2):
@@ -294,8 +294,8 @@ cdef class Contrasts:
                 return True
             if abs(self.surplus_negations) != 2:  # "do not, unless" has two that undo each other
                 return False
-            self._spare_negation()
-        return self._spare_negation()
+            self._use_spare_negation()
+        return self._use_spare_negation()
 
     cdef void _claim(self, int32_t change, int side, int32_t at) noexcept nogil:
         cdef const Fact* fact = self._fact(side, at)

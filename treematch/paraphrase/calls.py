@@ -10,21 +10,20 @@ from .._base.errors import check_errors, settled, unwrapped
 from .._base.parallel import counted
 from .._base.texts import text_chunks
 from ..execution import Runner, on_threads, running
-from ..inputs import pair_rows
+from ..inputs import is_plain_row, pair_rows
 from ..judging import PARAPHRASE
 from .comparison import Comparison
 from .judge import Judge
 
 
 def _length(row: Any) -> int:
-    is_pair = isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1
-    return sum(len(side) if isinstance(side, str) else 100 for side in row) if is_pair else 200
+    return sum(len(side) if isinstance(side, str) else 100 for side in row) if is_plain_row(row) else 200
 
 
 def _watched(rows: Iterable[Any], judge: Judge) -> Iterator[Any]:
     foreign = judge.foreign_texts("pair")
     for row in rows:
-        if isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1:
+        if is_plain_row(row):
             foreign.note(row)
         yield row
     foreign.warn()
