@@ -1,13 +1,17 @@
-"""The bundled models and the combined method, beside MiniLM's cosine and the papers' figures."""
+"""The bundled judges and the combined method, beside MiniLM's cosine, an entailment model and the papers' figures."""
 
 import json
 
 import numpy as np
-from labelled_sets import headlines, msrp, paws, percent, sts_dev
-from peer_scores import cosines, peer_accuracy, peer_auc
-from sklearn.metrics import accuracy_score, brier_score_loss, f1_score, roc_auc_score
+import pytest
+from labelled_sets import demetr, headlines, hebnli, msrp, paws, percent, quora, sts_dev, wikipedia_edits
+from minilm import MiniLM
+from mistranslations import mistranslations
+from peer_scores import ENTAILMENT_PEER, cosines, entailments, peer_auc
+from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from recipes.common.sources import tab_rows
+from recipes.he.sources import ntrex_parts
 from treematch import ParaphraseClassifier, compare_pairs, parse_many, score_pairs
 
 
@@ -17,27 +21,91 @@ def calibration_error(truth, probabilities):
     return np.abs(np.bincount(bins, probabilities - truth)).sum() / len(truth)
 
 
-def test_bundled_models(data, table):
-    headline_pairs, labels = headlines(data)
+def test_ranking(data, table):
+    """The floors guard against a worse model; they are a little under today's figures."""
+    (headline_pairs, labels), (edits, edit_labels) = headlines(data), wikipedia_edits(data)
     sets = {
-        "MSRP test": ("en", *msrp(data, "test"), 77),
-        "PAWS-Wiki, held out": ("en", *paws(data)[1], 85),
-        "STS-B dev, score ≥ 4": ("en", *sts_dev(data), 88),
-        "Hebrew headlines": ("he", headline_pairs, labels == "paraphrase", 80),
+        "Quora": ("similarity", "en", *quora(data), 84),
+        "STS-B dev, score ≥ 4": ("similarity", "en", *sts_dev(data), 94),
+        "PAWS-Wiki, held out": ("paraphrase", "en", *paws(data)[1], 93),
+        "MSRP test": ("paraphrase", "en", *msrp(data, "test"), 77),
+        "DEMETR": ("paraphrase", "en", *demetr(data), 91),
+        "Hebrew headlines": ("paraphrase", "he", headline_pairs, labels == "paraphrase", 80),
+        "Wikipedia edits": ("support", "en", edits, edit_labels == "entailment", 85),
+        "HebNLI test, English": ("support", "en", *hebnli(data, "sentence", "sentence"), 88),
+        "HebNLI test, Hebrew": ("support", "he", *hebnli(data, "translation", "translation"), 85),
+        "HebNLI test, across": ("support", "he", *hebnli(data, "sentence", "translation"), 82),
     }
     rows, missed = [], []
-    for name, (lang, pairs, truth, target) in sets.items():
-        ours, theirs = score_pairs(pairs, lang=lang), cosines(pairs, lang)
-        auc = roc_auc_score(truth, ours)
-        accuracies = percent(accuracy_score(truth, ours >= 0.5)), peer_accuracy(truth, theirs)
-        calibration = f"{brier_score_loss(truth, ours):.3f}", f"{calibration_error(truth, ours):.3f}"
-        commoner = percent(max(truth.mean(), 1 - truth.mean()))
-        rows.append((name, len(pairs), percent(auc), peer_auc(truth, theirs), *accuracies, commoner, *calibration))
-        if 100 * auc < target:
-            missed.append(name)
-    accuracies = "accuracy at 0.5", "MiniLM's best", "commoner label"
-    table("the bundled models", ("set", "pairs", "AUC", "MiniLM's", *accuracies, "Brier", "calibration error"), rows)
+    for name, (measure, lang, pairs, truth, floor) in sets.items():
+        ours = score_pairs(pairs, measure=measure)
+        entailed = peer_auc(truth, entailments(pairs, both_ways=measure != "support")) if lang == "en" else ""
+        calibration = "" if measure == "similarity" else f"{calibration_error(truth, ours):.2f}"
+        aucs = percent(roc_auc_score(truth, ours)), peer_auc(truth, cosines(pairs, lang)), entailed
+        rows.append((name, measure, f"{len(pairs):,}", *aucs, calibration))
+        missed += [name] * (float(aucs[0]) < floor)
+    table("AUC", ("set", "measure", "pairs", "treematch", "MiniLM", "DeBERTa", "our calibration error"), rows)
     assert not missed
+
+
+def test_verdicts(data, table):
+    def where(pairs, wanted):
+        return [pair for pair, is_wanted in zip(pairs, wanted, strict=True) if is_wanted]
+
+    edits, labels = wikipedia_edits(data)
+    sets = {"Quora": quora(data), "DEMETR": demetr(data), "PAWS-Wiki": paws(data)[1], "MSRP": msrp(data, "test")}
+    rows = []
+    for name, (pairs, truth) in sets.items():
+        ours, theirs = score_pairs(pairs), entailments(pairs, both_ways=True)
+        shares = [
+            percent(np.mean(one[kept] >= 0.5)) for one in (ours, theirs) if one is not None for kept in (truth, ~truth)
+        ]
+        rows.append([name, *shares, "", ""][:5])
+        assert np.mean(ours[truth] >= 0.5) > 2 * np.mean(ours[~truth] >= 0.5)
+    false = where(edits, labels == "contradiction")
+    theirs = entailments(false, both_ways=True)
+    shares = [percent(np.mean(one >= 0.5)) if one is not None else "" for one in (score_pairs(false), theirs)]
+    rows.append(["Wikipedia edits that contradict", "", shares[0], "", shares[1]])
+    rows.append(["WMT23", percent(np.mean(score_pairs(tab_rows(data / "he/wmt23/pairs.tsv")[1:]) >= 0.5)), "", "", ""])
+    table("accepted at 0.5, %", ("set", "true pairs", "others", "DeBERTa's true", "DeBERTa's others"), rows)
+
+
+def test_translations(data, table):
+    pairs = ntrex_parts(data)[1]
+    sets = {"nothing": pairs, **mistranslations(pairs)}
+    accepted = {name: np.mean(score_pairs(some) >= 0.5) for name, some in sets.items()}
+    rows = [(name, len(some), percent(accepted[name])) for name, some in sets.items()]
+    table("the held-out tenth of NTREX", ("changed", "pairs", "accepted, %"), rows)
+    assert accepted.pop("nothing") > 3 * max(accepted.values())
+
+
+def test_shared_text_does_not_hide_a_change(data, table):
+    (pairs, truth), context = demetr(data), [pair[0] for pair in msrp(data, "test")[0]]
+    rows = []
+    for count in (0, 1, 3):
+        longer = [[" ".join([*context[at % 1000 :][:count], text]) for text in pair] for at, pair in enumerate(pairs)]
+        found = score_pairs(longer)
+        rows.append((count, *(percent(np.mean(found[kept] >= 0.5)) for kept in (truth, ~truth))))
+    table("DEMETR accepted after equal sentences, %", ("sentences", "unchanged", "changed"), rows)
+    assert float(rows[-1][2]) < float(rows[0][2]) + 7
+
+
+def test_speed(data, seconds, table):
+    pytest.importorskip("transformers", reason="needs the recipes extra")
+    import torch
+
+    from recipes.common.teachers import entailer
+
+    torch.set_num_threads(1)
+    pairs, embedder, ask = msrp(data, "test")[0], MiniLM(), entailer(ENTAILMENT_PEER)
+    both_ways = ["\t".join(way) for pair in pairs[:100] for way in (pair, pair[::-1])]
+    rates = {
+        "treematch": len(pairs) / seconds(lambda: score_pairs(pairs)),
+        "MiniLM": 300 / seconds(lambda: embedder.cosines(pairs[:300])),
+        "DeBERTa, both ways, in 8 bits": 100 / seconds(lambda: ask(both_ways)),
+    }
+    rows = [(name, f"{rate:,.0f}", f"{rates['treematch'] / rate:.0f}×") for name, rate in rates.items()]
+    table("MSRP pairs on one core", ("system", "pairs a second", "ours against it"), rows)
 
 
 def test_three_labels_on_hebrew_headlines(data, table):

@@ -1,152 +1,142 @@
-"""Rebuild the bundled paraphrase models, after the vectors and parsers: python -m recipes.paraphrase DATA [OUTPUT]"""
+"""Rebuild the bundled judges, after the parsers and the vectors: python -m recipes.paraphrase DATA [OUTPUT]"""
 
-import zlib
-from collections.abc import Iterable, Mapping, Sequence
+import copy
+import random
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit
+import torch
 
-from treematch.analysis import Analyzer, Lexicon, Relation
-from treematch.judging import Extractor, FeatureModel, save_bundled
-from treematch.judging.network import Network, Training, fit_network
-from treematch.languages import language_of, word_vectors
+from treematch.judging import Extractor, LearnedJudge, save_bundled
+from treematch.judging.learned import TableRow, WordRows
+from treematch.languages import language_of
 
-from .common import command
-from .common.headline_style import headline_pairs, noun_phrases
+from .common import command, teachers
 from .common.relations.synsets import Row
 from .en import relations as english_relations
 from .en import rewriting as english_rewriting
-from .en.sources import open_sts_train, paws_parts
+from .en.edits import Editor
+from .en.texts import open_texts, questions_from
 from .he import relations as hebrew_relations
 from .he import rewriting as hebrew_rewriting
-from .he.sources import tatoeba_paraphrases
+from .he.sources import translations
+from .judge import english, hebrew, readers
+from .judge.examples import Example, Sources, from_rules, padded
+from .judge.network import Network
+from .judge.plans import PLANS
+from .judge.taught import Teachers, neighbours, with_similarity
+from .judge.training import Measured, fit, measured
 
 
 class Sizes(NamedTuple):
-    english_pairs: int = 50_000
-    hebrew_pairs: int = 30_000
-    headline_pairs: int = 12_000
+    share_of_pairs: float = 1  # of those that are made by rule or labelled by a teacher
+    share_of_passes: float = 1
     related_words: int | None = None  # all that have vectors
     synsets: int | None = None  # all
-    share_of_steps: float = 1  # of each plan's
+
+    def scaled(self, pairs: int) -> int:
+        return round(self.share_of_pairs * pairs)
 
 
 FULL_SIZE = Sizes()
+USUAL_TEACHERS = Teachers()
 
 
-class Plan(NamedTuple):
-    shares: Mapping[str, float]  # of the training signal, by source
-    training: Training
-    graded: float
-    lenience: float  # added to the logit of "paraphrase"
+def all_relations(data: Path, sizes: Sizes) -> dict[str, list[Row]]:
+    among_english = english_relations.word_relations(sizes.related_words)
+    return {
+        "en": among_english,
+        "he": hebrew_relations.word_relations(data, among_english, sizes.related_words),
+        "across": hebrew_relations.translation_relations(among_english, sizes.related_words),
+    }
 
 
-# The features know no language, so the Hebrew model also learns from English pairs that people labelled.
-PLANS = {
-    "en": Plan({"made-en": 1, "paws": 0.6, "sts": 0.6}, Training(4, 48, 4000, decay=0.3, noise=0.4), 0.2, 0),
-    "he": Plan(
-        {"made-he": 1.5, "headlines": 0.5, "tatoeba": 0.2, "made-en": 0.3, "paws": 0.2, "sts": 1.5},
-        Training(16, 32, 1500, decay=0.5, noise=0.9),
-        0.2,
-        0.5,
-    ),
-}
-HIDDEN_PERCENT = 15
+def editor_of(texts: Mapping[str, list[str]], models: Teachers) -> Editor:
+    some = [*texts["wikipedia"][:60_000], *texts["mixed"][:40_000], *texts["everyday"], *texts["requests"]]
+    return Editor(some, partial(teachers.embed, models.english))
 
 
-class Source(NamedTuple):
-    """Pairs with a target and a weight for each output: paraphrase, partial if not, and graded likeness."""
-
-    lang: str
-    pairs: list[tuple[str, str]]
-    targets: NDArray[np.float64]
-    weights: NDArray[np.float64]
+def _with_padding(found: Sources, edited: tuple[str, ...], reworded: tuple[str, ...], count: int) -> list[Example]:
+    chooser = random.Random(0)
+    short = [one for name in found if name.startswith(edited) for one in found[name] if one.first.count(" ") < 22]
+    contexts = [one[:2] for name in reworded for one in found[name][:6000] if one.targets.same > 0.9]
+    return padded(chooser.choices(short, k=count), contexts, chooser)
 
 
-def labelled(lang: str, rows: Sequence[Sequence[str]], tells_partial: float = 1) -> Source:
-    same, partial = (np.array([row[2] == label for row in rows], dtype=bool) for label in ("paraphrase", "partial"))
-    none = np.zeros(len(rows))
-    targets, weights = [same, partial, none], [none + 1, tells_partial * ~same, none]
-    return Source(lang, [(row[0], row[1]) for row in rows], np.column_stack(targets), np.column_stack(weights))
-
-
-def graded(rows: Sequence[tuple[str, str, float]]) -> Source:
-    """On the STS scale, 4 differs in unimportant details, and 3 is roughly the same with something missing."""
-    scores = np.array([row[2] for row in rows])
-    same, every = expit(2.5 * (scores - 4.1)), np.ones(len(rows))
-    targets, weights = (
-        [same, expit(1.5 * (scores - 2.6)), expit(1.2 * (scores - 3.3))],
-        [every, 0.7 * (1 - same), every],
-    )
-    return Source("en", [row[:2] for row in rows], np.column_stack(targets), np.column_stack(weights))
-
-
-def all_sources(data: Path, relations: Mapping[str, list[Row]], sizes: Sizes) -> dict[str, Source]:
-    """Leave out those of which the data yields no pair."""
-    english = english_rewriting.made_pairs(data, relations["en"], sizes.english_pairs, most_synsets=sizes.synsets)
-    hebrew = hebrew_rewriting.made_pairs(data, relations["he"], sizes.hebrew_pairs)
-    tatoeba = [(*row, "paraphrase") for row in tatoeba_paraphrases(data)]
-    statements = [
-        row for row in (*tatoeba * 3, *hebrew[:8000]) if row[2] == "paraphrase" and 3 <= row[0].count(" ") <= 8
-    ]
-    lead_ins = noun_phrases([row[0] for row in hebrew[:5000]], "he")
-    paws = [(a, b, "paraphrase" if same else "different") for a, b, same in paws_parts(data)[0]]
+def english_sources(
+    data: Path, texts: dict[str, list[str]], relations: list[Row], editor: Editor, models: Teachers, sizes: Sizes
+) -> Sources:
+    questions, reworded = questions_from(texts), english.rewordings(data)
+    genres = texts | {"questions": [text for made in questions[:10_000] for text in made]}
     found = {
-        "made-en": labelled("en", english),
-        "made-he": labelled("he", hebrew),
-        "tatoeba": labelled("he", tatoeba),
-        "headlines": labelled("he", headline_pairs(statements, lead_ins, sizes.headline_pairs), tells_partial=0),
-        "paws": labelled("en", paws, tells_partial=0.3),
-        "sts": graded(open_sts_train(data)),
+        **english.labelled_by_people(data),
+        **reworded,
+        **english.written_pairs(data),
+        **english.edited_pairs(data, editor, models.entailment, texts, reworded, sizes.scaled(30_000)),
+        **neighbours(models, genres, sizes.scaled(10_000), sizes.scaled(7000)),
+        "questions": list(english.framed_questions(questions[:15_000])),
+        "made": from_rules(english_rewriting.made_pairs(data, relations, sizes.scaled(80_000), 0, sizes.synsets)),
     }
-    return {name: source for name, source in found.items() if source.pairs}
+    scored = "written", "questions", "edits", "reworded edits", "asked neighbours", "mqr", "tatoeba", "wanli", "mnli"
+    found |= {name: with_similarity(models.english, found[name]) for name in found if name.startswith(scored)}
+    contexts = "written business", "written news", "written encyclopedia", "tatoeba"
+    edited = "written", "edits", "known edits", "paws", "made"
+    return found | {"padded": _with_padding(found, edited, contexts, sizes.scaled(20_000))}
 
 
-def extractor(lang: str, relations: Iterable[Row]) -> Extractor:
-    language = language_of(lang)
-    links = [(one, other, Relation[name.upper()], float(strength)) for one, other, name, strength in relations]
-    return Extractor(Analyzer(language, word_vectors(language), Lexicon.for_language(language, links)))
+def hebrew_sources(
+    data: Path, relations: list[Row], editor: Editor, models: Teachers, sizes: Sizes
+) -> dict[str, Sources]:
+    """Return the Hebrew pairs, and those across the two languages."""
+    by_rule = hebrew_rewriting.made_pairs(data, relations, sizes.scaled(30_000))
+    own = hebrew.made_pairs(data, by_rule, sizes.scaled(12_000)) | hebrew.written_pairs(data)
+    scored = "he written", "he tatoeba"
+    own |= {name: with_similarity(models.multilingual, own[name]) for name in own if name.startswith(scored)}
+    contexts = "he written business", "he written news", "he tatoeba"
+    own["he padded"] = _with_padding(own, ("he made", "he written"), contexts, sizes.scaled(5000))
+    across, pairs = hebrew.across(data, editor, models.entailment, sizes.scaled(4000)), translations(data)
+    texts = {"translated": sorted({text for _, text in pairs})}
+    for name, examples in neighbours(models, texts, sizes.scaled(12_000), sizes.scaled(2500)).items():
+        own[f"he {name}"] = hebrew.translated(pairs, examples, both=True)
+        across[f"across {name}"] = hebrew.translated(pairs, examples, both=False)
+    return {"he": own, "across": across}
 
 
-def fitted_network(
-    plan: Plan, sources: Mapping[str, Source], features: Mapping[str, NDArray[np.float32]], sizes: Sizes
-) -> Network:
-    blocks = [
-        (features[name], sources[name].targets, sources[name].weights * share / len(sources[name].pairs))
-        for name, share in plan.shares.items()
-        if name in sources
-    ]
-    training = plan.training._replace(steps=round(sizes.share_of_steps * plan.training.steps))
-    network = fit_network(*map(np.concatenate, zip(*blocks, strict=True)), training)
-    network.arrays["output"][0, network.inputs] += plan.lenience
-    return network
-
-
-def all_features(sources: Mapping[str, Source], relations: Mapping[str, list[Row]]) -> dict[str, NDArray[np.float32]]:
-    """Rule-made pairs take their words from the lexicon. Hiding a part of it shows the network its gaps."""
-    features = {}
-    for name, source in sources.items():
-        known = relations[source.lang]
-        if name.startswith("made"):
-            known = [row for row in known if zlib.crc32(" ".join(sorted(row[:2])).encode()) % 100 >= HIDDEN_PERCENT]
-        features[name] = extractor(source.lang, known).examples(source.pairs).features
-    return features
-
-
-def rebuild(data: Path, output: Path, sizes: Sizes = FULL_SIZE) -> None:
-    paths = {lang: command.output_path(output, language_of(lang).model_path) for lang in PLANS}
-    relations = {
-        "en": english_relations.word_relations(sizes.related_words),
-        "he": hebrew_relations.word_relations(data, sizes.related_words),
+def all_measured(kind: str, sources: Sources, relations: list[Row]) -> dict[str, Measured]:
+    usual, with_gaps = readers.reader(kind, relations), readers.reader(kind, readers.partly_hidden(relations))
+    listed = WordRows(readers.table_rows(kind))
+    return {
+        name: measured(with_gaps if name.endswith("made") else usual, listed, examples)
+        for name, examples in sources.items()
+        if examples
     }
-    sources = all_sources(data, relations, sizes)
-    features = all_features(sources, relations)
-    for lang, plan in PLANS.items():
-        network = fitted_network(plan, sources, features, sizes)
-        save_bundled(FeatureModel(extractor(lang, relations[lang]), network, graded=plan.graded), paths[lang])
+
+
+def untrained(reader: Extractor, sources: Mapping[str, Measured]) -> Network:
+    torch.manual_seed(0)
+    features = np.concatenate([source.evidence.features[:3000] for source in sources.values()])
+    return Network(reader.analyzer.vectors.matrix.shape[1], TableRow.FIRST_WORD + 1 + readers.LISTED_WORDS, features)
+
+
+def rebuild(data: Path, output: Path, sizes: Sizes = FULL_SIZE, models: Teachers = USUAL_TEACHERS) -> None:
+    bundled = language_of("en").model_path, language_of("he").model_path, language_of("he").translation_model_path
+    paths = {kind: command.output_path(output, path) for kind, path in zip(PLANS, bundled, strict=True)}
+    relations, texts = all_relations(data, sizes), open_texts(data, sizes.synsets)
+    editor = editor_of(texts, models)
+    examples = {"en": english_sources(data, texts, relations["en"], editor, models, sizes)}
+    examples |= hebrew_sources(data, relations["he"], editor, models, sizes)
+    sources = {name: one for kind in PLANS for name, one in all_measured(kind, examples[kind], relations[kind]).items()}
+    networks: dict[str, Network] = {}
+    for kind, plan in PLANS.items():
+        reader = readers.reader(kind, relations[kind])
+        networks[kind] = copy.deepcopy(networks["en"]) if networks else untrained(reader, sources)
+        fit(
+            networks[kind], sources, {name: sizes.share_of_passes * n for name, n in plan.passes.items()}, plan.schedule
+        )
+        save_bundled(LearnedJudge(reader, networks[kind].in_bytes(plan.tuning), readers.table_rows(kind)), paths[kind])
 
 
 if __name__ == "__main__":

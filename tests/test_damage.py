@@ -1,6 +1,7 @@
 """Saved files that have been damaged are refused."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,23 +10,18 @@ import safetensors.numpy
 import cwembed
 from cwembed import storage
 from treematch import ParaphraseClassifier, Parser, RecursiveAutoencoder
-from treematch.judging import FeatureModel
-from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
+from treematch.judging import load_bundled
 from treematch.languages import language_of
 
-
-def load_bundled(path):
-    held = storage.read(path, {BUNDLED_KIND: BUNDLED_VERSION})
-    return FeatureModel.from_arrays(language_of("en"), held.arrays, held.settings)
-
-
+load_english = partial(load_bundled, language=language_of("en"))
 WITH_CHECKSUMS = {
     "vectors-2": cwembed.load,
     "cwembed-checkpoint-2": cwembed.load_model,
     "autoencoder-2": RecursiveAutoencoder.load,
     "parser-3": Parser.load,
     "classifier-combined-3": ParaphraseClassifier.load,
-    "bundled-3": load_bundled,
+    "bundled-3": load_english,
+    "judge-1": load_english,
 }
 WITHOUT = {
     "vectors-1": cwembed.load,
@@ -46,11 +42,18 @@ def test_any_overwritten_byte_is_noticed(saved, tmp_path, name):
 
 
 def test_the_bundled_format_still_opens(saved):
-    model = load_bundled(saved / "bundled-3.safetensors")
+    model = load_english(saved / "bundled-3.safetensors")
     source = ParaphraseClassifier.load(saved / "classifier-combined-3.safetensors")._fitted.method.model
     features = model.extractor.examples([("It rains", "It pours")])
     assert model.input_names == source.input_names
     assert model.probabilities(*features).tolist() == source.probabilities(*features).tolist()
+
+
+def test_the_format_of_a_judge_still_opens(saved):
+    model = load_english(saved / "judge-1.safetensors")
+    batch = model.extractor.analyzer.analyze(["It rains", "It pours"])
+    scores = model.judge(batch, np.array([0]), np.array([1])).scores
+    assert model.rows["the"] == 0 and scores.probabilities.sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf])

@@ -3,26 +3,25 @@
 import re
 import sys
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
-from recipe_data import ENGLISH, HEBREW, write_data, write_teacher
+from recipe_data import ENGLISH, HEBREW, write_data, write_start_of, write_teacher
 from threadpoolctl import threadpool_limits
 
 import cwembed
 import treematch
-from cwembed import storage
+from treematch.analysis import Analyzer, TranslationAnalyzer
 from treematch.analysis.facts import RuleSet
 from treematch.analysis.facts.meanings import meanings
 from treematch.analysis.facts.syntax import read_rules
-from treematch.judging import FEATURES, PARAPHRASE, FeatureModel
-from treematch.judging.model import BUNDLED_KIND, BUNDLED_VERSION
+from treematch.judging import LearnedJudge, load_bundled
 from treematch.languages import all_languages, fingerprints, language_of
 
 ROOT = Path(__file__).parents[1]
 PAIRS = {"en": ENGLISH, "he": HEBREW}
-DIM = 16
 CLUSTERS = {"broad_clusters": 4, "narrow_clusters": 8, "topic_clusters": 8}
 
 
@@ -34,7 +33,7 @@ def checkout_on_path(monkeypatch):
 
 @pytest.fixture(scope="module")
 def few_lines(tmp_path_factory):
-    for package in ("nltk", "wordfreq", "torch"):
+    for package in ("nltk", "wordfreq", "torch", "transformers", "onnx", "onnxruntime"):
         pytest.importorskip(package, reason=f"needs {package}, of the recipes extra")
     try:
         import_module("nltk.corpus").wordnet.ensure_loaded()
@@ -47,14 +46,17 @@ def few_lines(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def teacher(tmp_path_factory, few_lines):
-    pytest.importorskip("transformers", reason="needs transformers, of the recipes extra")
     folder = tmp_path_factory.mktemp("teacher")
     write_teacher(folder)
     return str(folder)
 
 
 @pytest.fixture
-def rebuild(few_lines, tmp_path):
+def rebuild(few_lines, tmp_path, monkeypatch):
+    write_start_of(ROOT / "recipes" / "written", few_lines / "written")
+    monkeypatch.setattr(import_module("recipes.common.written"), "FOLDER", few_lines / "written")
+    monkeypatch.setenv("TREEMATCH_RECIPE_CACHE", str(tmp_path))
+
     def run(name, sizes, **options):
         recipe, bundled = import_module(f"recipes.{name}"), fingerprints()
         with threadpool_limits(1):
@@ -69,9 +71,9 @@ def rebuild(few_lines, tmp_path):
     [("en", {"synsets": 200}, "the", "zebras"), ("he", {"rarest_share": 1e-4}, "ממשלה", "זברות")],
 )
 def test_vectors_look_words_up(lang, sizes, known, unknown, rebuild, teacher, tmp_path):
-    rebuild(f"{lang}.vectors", {"words": 1000, "dim": DIM, "spelling_buckets": 256, **sizes}, teacher=teacher)
+    rebuild(f"{lang}.vectors", {"words": 1000, "spelling_buckets": 256, **sizes}, teacher=teacher)
     vectors = cwembed.load(tmp_path / lang / "vectors.safetensors")
-    assert vectors.matrix.shape == (1000, DIM)
+    assert vectors.matrix.shape == (1000, 128)
     assert np.isfinite(vectors.matrix).all()
     assert known in vectors and unknown not in vectors
     assert (np.linalg.norm(vectors.lookup([known, unknown]), axis=1) > 0).all()
@@ -86,17 +88,50 @@ def test_a_parser_parses_as_its_treebank_does(lang, sizes, rebuild, tmp_path):
     assert (ours.words, ours.tags, ours.heads, ours.lemmas) == (taught.words, taught.tags, taught.heads, taught.lemmas)
 
 
-def test_paraphrase_models_prefer_rewordings(rebuild, tmp_path):
-    pairs = {"english_pairs": 200, "hebrew_pairs": 200, "headline_pairs": 50}
-    rebuild("paraphrase", {"related_words": 600, "synsets": 200, "share_of_steps": 0.03, **pairs})
-    for lang, rewordings in PAIRS.items():
-        saved = storage.read(tmp_path / lang / "paraphrase.safetensors", {BUNDLED_KIND: BUNDLED_VERSION})
-        assert tuple(saved.settings["features"]) == FEATURES
-        model = FeatureModel.from_arrays(language_of(lang), saved.arrays, saved.settings)
-        (text, reworded), (unrelated, _) = rewordings[1], rewordings[4]
-        probabilities = model.probabilities(model.extractor.examples([(text, reworded), (text, unrelated)]).features)
-        assert probabilities.sum(axis=1) == pytest.approx(1)
-        assert probabilities[0, PARAPHRASE] > probabilities[1, PARAPHRASE]
+def test_the_judges_prefer_rewordings(rebuild, teacher, tmp_path):
+    sizes = {"related_words": 600, "synsets": 200, "share_of_pairs": 0.004, "share_of_passes": 3}
+    rebuild("paraphrase", sizes, models=import_module("recipes.judge.taught").Teachers(*[teacher] * 3))
+    for name, first, second in (
+        ("en/paraphrase", "en", "en"),
+        ("he/paraphrase", "he", "he"),
+        ("he/translation", "he", "en"),
+    ):
+        analyzer = Analyzer if first == second else TranslationAnalyzer
+        model = load_bundled(tmp_path / f"{name}.safetensors", language_of(first), analyzer)
+        batch = model.extractor.analyzer.analyze([PAIRS[first][1][0], PAIRS[second][1][1], PAIRS[second][4][0]])
+        scores = model.judge(batch, np.array([0, 0]), np.array([1, 2])).scores
+        assert scores.probabilities.sum(axis=1) == pytest.approx(1)
+        assert scores.of("paraphrase")[0] > scores.of("paraphrase")[1]
+
+
+def test_the_kernel_runs_the_network_that_was_trained(rebuild):
+    import torch
+
+    readers, training = (import_module(f"recipes.judge.{name}") for name in ("readers", "training"))
+    recipe, examples = import_module("recipes.paraphrase"), import_module("recipes.judge.examples")
+    pairs = [*ENGLISH, *((one[0], other[1]) for one, other in pairwise(ENGLISH))]
+    labelled = examples.labelled(ENGLISH, examples.SAME) + examples.labelled(pairs[len(ENGLISH) :], examples.CHANGED)
+    sources, reader = recipe.all_measured("en", {"few": labelled}, []), readers.reader("en", [])
+    network, evidence = recipe.untrained(reader, sources), sources["few"].evidence
+    with threadpool_limits(1):
+        training.fit(network, sources, {"few": 60}, training.Schedule(batch=23))
+    with torch.no_grad():
+        expected = network.eval()(training.batch_of(network, evidence, np.arange(len(pairs))))
+    untuned = import_module("recipes.judge.network").Tuning(paraphrase=(1, 0, 0))
+    model, left = (
+        LearnedJudge(reader, network.in_bytes(untuned), readers.table_rows("en")),
+        np.arange(0, 2 * len(pairs), 2),
+    )
+    logits = model.kernel(reader.analyzer.analyze(np.ravel(pairs).tolist())).judge(left, left + 1).logits
+    answers = np.where(evidence.mirrored[:, None, None], expected.answers, expected.answers.flip(1))
+    assert np.ptp(logits) > 2
+    np.testing.assert_allclose(logits, np.hstack([answers.reshape(-1, 6), expected.verdict]), atol=0.15)
+
+
+def test_the_written_text_is_in_its_formats():
+    for path in ROOT.glob("recipes/written/*/*.txt"):
+        line = r"\S+ \S.*" if path.name.startswith("glossary") else r"([-=+~!?e] \S.*)?"
+        assert all(re.fullmatch(line, found) for found in path.read_text(encoding="utf-8").splitlines()), path
 
 
 def test_the_names_from_cldr_are_rules_that_load(tmp_path):

@@ -1,9 +1,12 @@
 """Public pairs with their labels, as (pairs, array of labels)."""
 
+import gzip
+import json
+
 import numpy as np
 
 from recipes.common.sources import tab_rows
-from recipes.en.sources import paws_parts
+from recipes.en.sources import paws_parts, table
 
 
 def percent(share):
@@ -36,3 +39,28 @@ def sts_dev(data):
 
 def headlines(data):
     return _split(tab_rows(data / "he/headline_pairs/dev.tsv")[1:], 0, lambda row: row[2])
+
+
+def quora(data):
+    """The even rows guided settings, and these did not."""
+    return _split(table(data, "measure_only/quora")[1::2], 0, lambda row: row[2] == "1")
+
+
+def demetr(data):
+    kinds = "none", "negation", "antonym", "ne_replaced", "numbers_replaced"
+    rows = [row for row in table(data, "measure_only/demetr") if row[2].endswith(kinds)]
+    return _split(rows, 0, lambda row: row[2] == "none")
+
+
+def wikipedia_edits(data):
+    """Return the validation part; the rest guided settings."""
+    return _split(
+        [row for row in table(data, "measure_only/wikipedia_edits") if row[4] == "val"], 0, lambda row: row[2]
+    )
+
+
+def hebnli(data, first, second):
+    """Each side is `sentence`, the English original, or `translation`."""
+    rows = map(json.loads, gzip.decompress((data / "he/hebnli/test.jsonl.gz").read_bytes()).splitlines())
+    rows = [(row[f"{first}1"], row[f"{second}2"], row["hebrew_label"]) for row in rows]
+    return _split(rows, 0, lambda row: row[2] == "entailment")

@@ -8,35 +8,13 @@ import scipy.sparse.linalg
 import torch
 from numpy.typing import NDArray
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
 
 from cwembed.spelling import ngram_rows
 
-Matrix = NDArray[np.float32]
+from .teachers import Matrix, unit
 
 _GROUP = 16  # neighbouring texts that go into a batch together
 _COMMONEST = 2000  # words left out of the spelling table, since unknown words are not spelled like them
-
-
-def unit(rows: Matrix) -> Matrix:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-
-
-def embed(teacher: str, texts: Sequence[str], batch: int = 128) -> Matrix:
-    """Return the teacher's mean-pooled unit vector for each text."""
-    tokenizer = AutoTokenizer.from_pretrained(teacher)
-    model = AutoModel.from_pretrained(teacher).eval().to(torch.bfloat16)
-    pieces = tokenizer(list(texts), truncation=True, max_length=64)["input_ids"]
-    lengths = np.array([len(ids) for ids in pieces])
-    vectors = np.empty((len(texts), model.config.hidden_size), dtype=np.float32)
-    with torch.inference_mode(), tqdm(total=len(texts), mininterval=10) as bar:
-        for length in np.unique(lengths):  # equal lengths need no padding
-            alike = np.flatnonzero(lengths == length)
-            for rows in np.array_split(alike, -(-len(alike) // batch)):
-                states = model(torch.tensor([pieces[row] for row in rows])).last_hidden_state
-                vectors[rows] = states.float().mean(dim=1).numpy()
-                bar.update(len(rows))
-    return unit(vectors)
 
 
 def principal_components(vectors: Matrix, dim: int) -> Matrix:

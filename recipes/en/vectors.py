@@ -1,6 +1,5 @@
 """Rebuild the bundled English word vectors: python -m recipes.en.vectors DATA [OUTPUT]"""
 
-import random
 import re
 from collections import Counter
 from pathlib import Path
@@ -13,11 +12,10 @@ import cwembed
 from treematch.encoding.weighted import frequency_weights
 from treematch.languages import language_of
 
-from ..common import command, distil
-from ..common.sources import sample, treebank_sentences
-from . import sources
-
-TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
+from ..common import command, distil, teachers
+from ..common.teachers import Matrix
+from .sources import TEACHER, written_families
+from .texts import open_texts, questions_from
 
 MARKS = [*".,;:!?\"'()[]{}-/*_", "--", "..."]
 PIECES = ["n't", "'s", "'re", "'ve", "'m", "'ll", "'d", *"$%&#@+=<>€£"]
@@ -32,8 +30,6 @@ class Sizes(NamedTuple):
     words: int = 66_000
     dim: int = 128
     spelling_buckets: int = 16_384
-    wikipedia_texts: int = 130_000
-    glosses: int = 40_000
     synsets: int | None = None  # all
 
 
@@ -44,20 +40,11 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(cwembed.normal_form(text))
 
 
-def training_texts(data: Path, sizes: Sizes) -> list[str]:
-    """Mix encyclopedic, web, spoken, headline and caption text, with dictionary glosses for rare words."""
-    shuffle = random.Random(0)
-    wikipedia = [text for text in sources.wikipedia_sentences(data) if 4 <= text.count(" ") <= 18]
-    examples, glosses = sources.wordnet_texts(sizes.synsets)
-    texts = [
-        *sample(shuffle, wikipedia, sizes.wikipedia_texts),
-        *examples,
-        *sample(shuffle, glosses, sizes.glosses),
-        *treebank_sentences(data / sources.TREEBANK),
-        *sources.tatoeba_sentences(data),
-        *(text for row in sources.open_sts_train(data) for text in row[:2]),
-    ]
-    return list(dict.fromkeys(texts))
+def training_texts(data: Path, genres: dict[str, list[str]]) -> list[str]:
+    questions = [text for made in questions_from(genres) for text in made]
+    families = [family for found in written_families(data).values() for family in found]
+    own = [text for family in families for texts in family.values() for text in texts]
+    return [*questions, *(text for texts in genres.values() for text in texts), *own]
 
 
 def vocabulary(texts: list[str], size: int) -> dict[str, float]:
@@ -77,7 +64,7 @@ def vocabulary(texts: list[str], size: int) -> dict[str, float]:
 
 
 def tuned_vectors(
-    shares: dict[str, float], alone: distil.Matrix, texts: list[str], targets: distil.Matrix, sizes: Sizes
+    shares: dict[str, float], alone: Matrix, texts: list[str], targets: Matrix, sizes: Sizes
 ) -> cwembed.Vectors:
     words = list(shares)
     frequencies = np.array(list(shares.values()), dtype=np.float32)
@@ -97,10 +84,11 @@ def tuned_vectors(
 
 def rebuild(data: Path, output: Path, sizes: Sizes = FULL_SIZE, teacher: str = TEACHER) -> None:
     path = command.output_path(output, language_of("en").vectors_path)
-    texts = training_texts(data, sizes)
-    shares = vocabulary(texts, sizes.words)
-    alone = distil.embed(teacher, [SPELLED_OUT.get(word, word) for word in shares])
-    tuned_vectors(shares, alone, texts, distil.embed(teacher, texts), sizes).save(path, quantize=True)
+    genres = open_texts(data, sizes.synsets)
+    shares = vocabulary([text for texts in genres.values() for text in texts], sizes.words)
+    texts = training_texts(data, genres)
+    alone = teachers.embed(teacher, [SPELLED_OUT.get(word, word) for word in shares])
+    tuned_vectors(shares, alone, texts, teachers.embed(teacher, texts), sizes).save(path, quantize=True)
 
 
 if __name__ == "__main__":

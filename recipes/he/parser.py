@@ -24,6 +24,7 @@ from ..common import command, word_classes
 from ..common import treebank_variants as variants
 from . import sources
 from .morphology import Evidence, lemma_guesses, split_column
+from .names import with_listed_names, with_named_subject, with_other_names
 from .paradigms import WORD, plain
 
 HEBREW = language_of("he")
@@ -52,6 +53,7 @@ def texts(data: Path) -> Iterator[str]:
     # The laws repeat themselves, and would outweigh the rest.
     yield from islice(sources.corpus(data, "laws"), 0, None, 3)
     yield from (line + "." for line in sources.corpus(data, "wikipedia_svlm"))
+    yield from sources.corpus(data, "wikipedia_heq")
     yield from (hebrew for hebrew, _ in sources.tatoeba_translations(data))
     yield from (row[3] + "." for row in sources.wordnet_rows(data) if row[1] == "heb:def")
 
@@ -169,18 +171,6 @@ def with_when_clause(when: Sentence, clause: Sentence, chance: random.Random) ->
     return _with_prefix(whole, "ו", "CCONJ", "cc") if chance.random() < 0.5 else whole
 
 
-def with_strange_names(sentence: Sentence, chance: random.Random) -> Sentence:
-    """Make up names that start like a prefix, as many foreign ones do, where the sentence has names."""
-    words = [
-        chance.choice("בבהולמשכ") + chance.choice("ווירנלא") + word[1:] if tag == "PROPN" and len(word) > 3 else word
-        for word, tag in zip(sentence.words, sentence.tags, strict=True)
-    ]
-    lemmas = [
-        lemma if new == old else new for new, old, lemma in zip(words, sentence.words, sentence.lemmas, strict=True)
-    ]
-    return sentence._replace(words=tuple(words), lemmas=tuple(lemmas))
-
-
 def with_variants(train: Sequence[Sentence]) -> Iterator[Sentence]:
     """Yield each sentence and then its variants, so that they land in the same fold."""
     chance = random.Random(0)
@@ -188,10 +178,12 @@ def with_variants(train: Sequence[Sentence]) -> Iterator[Sentence]:
     clauses: deque[Sentence] = deque(maxlen=10)
     for sentence in map(with_agents, train):
         yield variants.without_final_mark(sentence) if chance.random() < 0.2 else sentence
-        if "PROPN" in sentence.tags and chance.random() < 0.3:
-            yield with_strange_names(sentence, chance)
+        if "PROPN" in sentence.tags and chance.random() < 0.6:
+            yield with_other_names(sentence, chance)
         phrases.extend(variants.noun_phrases(sentence))
         for clause in variants.short_clauses(sentence, chance):
+            if chance.random() < 0.5:
+                clause = with_named_subject(clause, chance)
             if phrases and chance.random() < 0.6:
                 clause = with_added_agent(clause, chance.choice(phrases), chance)
             if phrases and clauses and chance.random() < 0.35:
@@ -208,7 +200,7 @@ def rebuild(data: Path, output: Path, sizes: Sizes = FULL_SIZE) -> None:
     path = command.output_path(output, HEBREW.parser_path)
     train = annotated_sentences(sources.treebanks(data))
     shares = token_shares(data)
-    entries = lexicon(data, train, shares, sizes)
+    entries = with_listed_names(lexicon(data, train, shares, sizes))
     parser = treematch.train_parser(
         map(from_sentence, with_variants(train)),
         lexicon=entries,

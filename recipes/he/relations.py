@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain, product
 from pathlib import Path
 
@@ -16,7 +16,8 @@ from cwembed import normal_form
 from ..common.relations import table
 from ..common.relations.synsets import Row, Senses
 from ..common.relations.vocabulary import Vocabulary
-from . import sources
+from ..en import relations as english_relations
+from . import glossed_relations, sources
 from .abbreviations import ABBREVIATIONS
 from .forms import forms
 from .word_lists import WORD_LISTS
@@ -103,19 +104,21 @@ def word_links() -> Iterator[Row]:
                         yield first, second, relation, 0.6
 
 
+def keys_of(entry: str, vocabulary: Vocabulary) -> list[str]:
+    """Return the keys that the parser may give for an entry, since its lemmas are often wrong."""
+    if " " in entry:
+        *start, last = entry.split()
+        trees = treematch.parse_many([entry, " ".join([*start, "ה" + last])], lang="he")
+        pieces = [row for tree in trees for row in (tree.words, tree.lemmas)]
+        pieces += [[word for word in row if word != "ה"] for row in pieces]
+        return sorted({entry, *(normal_form(" ".join(words)) for words in pieces)})
+    inflected = {form for tag in ("VERB", "NOUN", "ADJ") for form in forms(entry, tag)[:9] if form in vocabulary}
+    # The vectors of one lemma's forms are tied together, which tells a true form from a look-alike.
+    return sorted({entry} | {form for form in inflected if vocabulary.unit(form) @ vocabulary.unit(entry) > 0.9})
+
+
 def with_forms(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Row]:
-    """Repeat rows under the other keys that the parser may give, since its lemmas are often wrong."""
-
-    @cache
-    def keys(entry: str) -> list[str]:
-        if " " in entry:
-            (tree,) = treematch.parse_many([entry], lang="he")
-            pieces = [tree.words, tree.lemmas, *([w for w in row if w != "ה"] for row in (tree.words, tree.lemmas))]
-            return sorted({entry, *(normal_form(" ".join(words)) for words in pieces)})
-        inflected = {form for tag in ("VERB", "NOUN", "ADJ") for form in forms(entry, tag)[:9] if form in vocabulary}
-        # The vectors of one lemma's forms are tied together, which tells a true form from a look-alike.
-        return sorted({entry} | {form for form in inflected if vocabulary.unit(form) @ vocabulary.unit(entry) > 0.9})
-
+    keys = cache(partial(keys_of, vocabulary=vocabulary))
     for first, second, relation, strength in rows:
         yield first, second, relation, strength
         if strength >= (0.7 if relation == "rival" else 0.5) and relation != "broader":
@@ -124,13 +127,27 @@ def with_forms(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Row]:
             yield from ((one, other, relation, 0.95 * strength) for one, other in product(keys(first), keys(second)))
 
 
-def word_relations(data: Path, most_words: int | None = None) -> list[Row]:
+def word_relations(data: Path, english: Iterable[Row], most_words: int | None = None) -> list[Row]:
+    """`english` are the relations between English words."""
     vocabulary = Vocabulary("he", most_words)
     senses = word_senses(vocabulary, data)
     rows = chain(word_links(), mined_synonyms(vocabulary, data), table.candidates(WORD_LISTS, senses, vocabulary))
-    return table.settled_rows(with_forms(rows, vocabulary), vocabulary)
+    glossed = glossed_relations.among_hebrew(english, vocabulary)
+    return table.settled_rows(chain(with_forms(rows, vocabulary), glossed), vocabulary)
+
+
+def translation_relations(english: Iterable[Row], most_words: int | None = None) -> list[Row]:
+    """Return the relations between Hebrew and English words."""
+    vocabulary, found = Vocabulary("he", most_words), {}
+    keys = cache(partial(keys_of, vocabulary=vocabulary))
+    rows = [row for row in glossed_relations.with_english(english) if row[0] in vocabulary or most_words is None]
+    for word, key, relation, strength in sorted(rows, key=lambda row: row[3]):
+        is_translation = key in glossed_relations.translations()[word]
+        for form in keys(word) if is_translation or " " in word else [word]:
+            found[form, key] = relation, strength if form == word else 0.9 * strength
+    return sorted((*pair, *link) for pair, link in found.items() if pair[0] != pair[1])
 
 
 if __name__ == "__main__":
-    for row in word_relations(Path(sys.argv[1])):
+    for row in word_relations(Path(sys.argv[1]), english_relations.word_relations()):
         print(*row, sep="\t")

@@ -28,7 +28,8 @@ SETTINGS = [
     (part, name)
     for part, record in AlignmentSettings()._asdict().items()
     for name in record._fields
-    if name not in ("max_iterations", "contradicting_loss")  # one has a test of its own, and no kernel reads the other
+    # Two have tests of their own, and no kernel reads the third.
+    if name not in ("max_iterations", "sounds_alike", "contradicting_loss")
 ]
 # These decide so seldom that only a large change shows.
 FAR_VALUES = {
@@ -97,7 +98,7 @@ def chain(words):
 
 def examined(left, right, analyzer=ANALYZER):
     kernel = Extractor(analyzer).kernel(analyzer.analyze([left, right]))
-    (features,), _, (alignment,) = kernel.explain(np.array([0]), np.array([1]))
+    (features,), _, _, (alignment,) = kernel.measure(np.array([0]), np.array([1]), with_alignments=True)
     return dict(zip(FEATURES, features.tolist(), strict=True)), alignment
 
 

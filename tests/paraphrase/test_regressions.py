@@ -26,10 +26,10 @@ def mistakes(name):
 
 # Lower these when the models improve.
 KNOWN_MISTAKES = {
-    "en-dev": {"replaced": 1, "reorder": 2, "structure": 1},
-    "en-test": {"synonym": 1, "structure": 1},
-    "he-dev": {"name": 5, "roles": 3, "replaced": 5, "reorder": 2, "synonym": 1, "mixed": 2},
-    "he-test": {"name": 5, "roles": 3, "replaced": 1, "numeral": 1, "mixed": 3},
+    "en-dev": {"roles": 1, "reorder": 1, "synonym": 1, "form": 1},
+    "en-test": {"synonym": 1},
+    "he-dev": {"negation": 1, "name": 5, "roles": 2, "replaced": 3, "passive": 2, "synonym": 1, "structure": 1},
+    "he-test": {"name": 5, "roles": 1, "synonym": 1, "mixed": 1},
 }
 
 

@@ -42,7 +42,7 @@ def test_roles(text, expected):
         ("The mice ate two loaves and were sleeping", "the mouse eat two loaf and be sleep"),
         ("Ann's children googled the companies", "Ann 's child google the company"),
         ("המשטרה עצרה חשודים", "ה משטרה עצר חשוד"),
-        ("החברות הגדולות מגייסות עובדים", "ה חברה ה גדול גייס עובד"),
+        ("החברות הגדולות מחפשות עובדים", "ה חברה ה גדול חיפש עובד"),
     ],
 )
 def test_lemmas(text, lemmas):

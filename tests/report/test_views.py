@@ -16,6 +16,9 @@ def view(lang="en", last="<b>"):
     links = [(0, 0), (1, 1), (2, 2), (3, 4)]
     return {
         "lang": lang,
+        "langs": [lang, lang],
+        "support": [0.25, 0.5],
+        "similarity": 0.75,
         "label": "different",
         "probability": 0.125,
         "texts": [" ".join(left), " ".join(right)],

@@ -33,13 +33,13 @@ class PlainAligner:
     """`judged` is the alignment of the shortened texts. Methods take and answer in the caller's order."""
 
     def __init__(self, texts, facts, judged_pairs, analyzer, settings):
-        self._given, self._mirrored = texts, text_hash(texts[0]) > text_hash(texts[1])
+        self._given, self.mirrored = texts, text_hash(texts[0]) > text_hash(texts[1])
         self._analyzer, self._settings, self._facts = analyzer, settings, self._turned(facts)
-        self._sides = shorten(self._turned(texts), self._facts, analyzer)
-        self.judged = PlainAlignment([side.text for side in self._sides], judged_pairs, analyzer, settings)
+        self.sides = shorten(self._turned(texts), self._facts, analyzer)
+        self.judged = PlainAlignment([side.text for side in self.sides], judged_pairs, analyzer, settings)
 
     def _turned(self, two):
-        return two[::-1] if self._mirrored else two
+        return two[::-1] if self.mirrored else two
 
     def shown(self, node_pairs):
         """Return the encoded trees and the links of all the words."""
@@ -47,12 +47,15 @@ class PlainAligner:
         links = shown_links(whole.links, whole.likeness, whole.differences.coverage, self._settings.thresholds)
         return self._turned(whole.trees), tuple(sorted(self._turned((one.at, other.at)) for one, other in links))
 
-    def changes(self):
-        found, renamed = Findings(self.judged.differences, self._sides), _MIRRORED_KINDS if self._mirrored else {}
+    def findings(self):
+        found = Findings(self.judged.differences, self.sides)
         contrasts = Contrasts(found, self._facts)
         find_sure_words(found, self._analyzer.language, contrasts.surplus_negations != 0)
         found.tidy()
-        changes = []
+        return found
+
+    def changes(self, found=None):
+        found, renamed, changes = found or self.findings(), _MIRRORED_KINDS if self.mirrored else {}, []
         for change in found.changes:
             positions = [tuple(word.at for word in found.words_of(change, text)) for text in self._given]
             if any(positions):

@@ -8,7 +8,7 @@ import numpy as np
 from plain_analysis import SUBJECTS
 from plain_hashes import hash_of
 
-from treematch.analysis.facts.expressions import FIELDS, symbol
+from treematch.analysis.facts.expressions import FIELDS
 
 ARITHMETIC = {
     ast.Add: np.add,
@@ -78,8 +78,6 @@ class Scope:
         if isinstance(right, ast.Constant) and isinstance(right.value, str):
             if isinstance(left, ast.Subscript):
                 other = ord(right.value)
-            elif getattr(left, "attr", "") in ("form", "lemma"):
-                other = as_field(right.value)
             elif isinstance(one, str):
                 other = right.value
         if isinstance(test, ast.Eq | ast.NotEq):
@@ -89,7 +87,7 @@ class Scope:
     def value(self, node):
         match node:
             case ast.Constant(constant):
-                return math.nan if constant is None else symbol(constant) if isinstance(constant, str) else constant
+                return math.nan if constant is None else as_field(constant) if isinstance(constant, str) else constant
             case ast.Name(variable):
                 return self._read(variable, "value")
             case ast.Attribute(ast.Name(variable), name):

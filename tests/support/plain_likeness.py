@@ -6,6 +6,7 @@ from itertools import product
 from plain_analysis import both, either
 from plain_lexicon import plain_lexicon
 from plain_numbers import exceeds, single, unit
+from plain_sounds import is_transcription
 
 OPTIONAL_MARKS = ".'\"-"
 
@@ -54,7 +55,8 @@ class Spelling:
         lacks_vowel = len(brief.form) >= 4 and any(
             full.form == brief.form[0] + vowel + brief.form[1:] for vowel in self.early_vowels
         )
-        return lacks_vowel and brief.tag == full.tag and brief.form_vector.rarity > full.form_vector.rarity
+        tagged_alike = brief.tag == full.tag or {brief.tag, full.tag} == {"NOUN", "PROPN"}
+        return lacks_vowel and tagged_alike and brief.form_vector.rarity > full.form_vector.rarity
 
     def has_prefix(self, whole, stem):
         return whole[0] in self.prefixes and whole[1:] == stem
@@ -163,6 +165,7 @@ class Likeness:
         for text in left, right:
             self._consult_lexicon(text, plain_lexicon(analyzer.lexicon))
             self._tie_acronyms(text)
+            self._compare_sounds(text, analyzer.language.spelling)
         self.nearest = {word: self._nearest(word) for word in self.words}
         self.best = {word: self[word, self.nearest[word]].sameness for word in self.words}
         self.meanings = {word: self._drawn_to_nearest(word) for word in self.words}
@@ -195,6 +198,13 @@ class Likeness:
                     pair = self[word, other]
                     if pair.sameness < scale.acronym:
                         pair.rate("RESPELLED", scale.acronym if other.has("CONTENT") else scale.acronym_filler)
+
+    def _compare_sounds(self, text, spelling):
+        for word in text:
+            for other in self.across[word]:
+                is_weaker = self[word, other].sameness < self.scale.sounds_alike
+                if is_weaker and word.is_abjad and not other.is_abjad and is_transcription(word, other, spelling):
+                    self[word, other].rate("RESPELLED", self.scale.sounds_alike)
 
     def _nearest(self, word):
         return max(self.across[word], key=lambda other: self[word, other].sameness)

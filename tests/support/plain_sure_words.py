@@ -168,6 +168,17 @@ def is_exchange(found, first, second):
     )
 
 
+def have_traded_markers(found, change):
+    markers = [
+        (found.left[word.at - 1], found.right[partner.at - 1])
+        for word in found.left
+        if found[word].owner is change and found[word].coverage >= found.thresholds.same
+        if (partner := found[word].partner) and word.at and partner.at
+    ]
+    concepts = [[one.concept for one in pair] for pair in markers if all(one.tag in ("ADP", "SCONJ") for one in pair)]
+    return len(concepts) == 2 and concepts[0] == concepts[1][::-1] and concepts[0][0] != concepts[1][0]
+
+
 def note_roles(found):
     words = found.left + found.right
     moved = [word for word in words if found[word].owner and found[word].owner.kind == "roles"]
@@ -182,7 +193,8 @@ def note_roles(found):
     by_order += sum(only_one("PASSIVE", word, found[word].partner) for word in governors)
     is_clear = all(has_one_governor(found, word) and found[word].coverage >= found.thresholds.sure for word in swapped)
     traded = combinations([word for word in found.left if "TRADED" in found[word].shifts], 2)
-    if moved and ((is_clear and min(len(swapped), by_order) >= 2) or any(is_exchange(found, *pair) for pair in traded)):
+    is_shown = (is_clear and min(len(swapped), by_order) >= 2) or any(is_exchange(found, *pair) for pair in traded)
+    if moved and (is_shown or have_traded_markers(found, found[moved[-1]].owner)):
         found[moved[-1]].owner.sure = found[moved[-1]].owner.likely = True
 
 

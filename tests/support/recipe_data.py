@@ -23,6 +23,7 @@ The doctor met the lawyer on Monday.|The lawyer met the doctor on Monday.|הרו
 """  # noqa: E501
 ROWS = [line.split("|") for line in _TABLE.strip().splitlines()]
 ENGLISH, HEBREW = [row[:2] for row in ROWS], [row[2:] for row in ROWS]
+ENTAILMENT_SETS = "snli", "mnli", "wanli", "snli_counterfactual", "breaking_nli"
 HEBREW_WORDNET = [
     ["# Hebrew words for WordNet 3.0's dog and car"],
     ["02084071-n", "heb:lemma", "כֶּלֶב"],
@@ -51,6 +52,11 @@ def write_data(folder):
     english, hebrew = ([text for pair in pairs for text in pair] for pairs in (ENGLISH, HEBREW))
     unrelated = [[first[0], second[0]] for first, second in pairwise(ENGLISH)]
     scored = [*((pair, 1) for pair in ENGLISH), *((pair, 0) for pair in unrelated)]
+    entailments = [
+        ["text1", "text2", "label"],
+        *([*pair, "entailment" if same else "neutral"] for pair, same in scored),
+    ]
+    groups = [["group", "text"], *([at, text] for at, pair in enumerate(ENGLISH) for text in pair)]
     tables = {
         "en/paws/dev.tsv": [
             ["id", "sentence1", "sentence2", "label"],
@@ -62,7 +68,13 @@ def write_data(folder):
         "he/tatoeba/he_en.tsv.gz": [["hebrew", "english"], *zip(hebrew, english, strict=True)],
         "he/tatoeba/pairs.tsv": [["text1", "text2"], *HEBREW[::2]],
         "he/tatoeba/linked_pairs.tsv": [["text1", "text2"], *HEBREW[1::2]],
+        "he/tatoeba/more_pairs.tsv.xz": [["text1", "text2"], HEBREW[0]],
+        "he/ntrex/pairs.tsv.xz": [["hebrew", "english", "source"], *([row[3], row[1], "ntrex"] for row in ROWS)],
         "he/wordnet/wn-data-heb.tab": HEBREW_WORDNET,
+        **{f"en/entailment/{name}.tsv.xz": entailments for name in ENTAILMENT_SETS},
+        **{f"en/rewordings/{name}.tsv.xz": [["text1", "text2"], *ENGLISH] for name in ("tatoeba", "mqr", "wikisplit")},
+        **{f"en/rewordings/{name}.tsv.xz": groups for name in ("sgd", "e2e", "intents")},
+        "en/rewordings/cxc.tsv.xz": [["text1", "text2", "score"], *([*pair, 5 * same] for pair, same in scored)],
     }
     files = {
         **{name: ["\t".join(map(str, row)) for row in rows] for name, rows in tables.items()},
@@ -70,6 +82,7 @@ def write_data(folder):
         "en/ud_ewt/en_ewt-ud-train.conllu.gz": _treebank(english, "en"),
         "he/corpus/knesset.txt.xz": map(" ".join, HEBREW),
         "he/corpus/laws.txt.xz": hebrew,
+        "he/corpus/wikipedia_heq.txt.xz": hebrew,
         "he/corpus/wikipedia_svlm.txt.xz": [text.rstrip(".") for text in hebrew],
         "he/ud_iahltknesset/train.conllu.gz": _treebank(hebrew[:16], "he"),
         "he/ud_iahltknesset/dev.conllu.gz": _treebank(hebrew[16:20], "he"),
@@ -79,15 +92,29 @@ def write_data(folder):
         _write(folder / name, lines)
 
 
+def write_start_of(written, folder):
+    """Copy the first families and glossary lines of each written file."""
+    for path in written.glob("*/*.txt"):
+        text = path.read_text(encoding="utf-8")
+        start = (
+            text.splitlines()[:150]
+            if path.name.startswith("glossary")
+            else [f"{one}\n" for one in text.split("\n\n")[:3]]
+        )
+        _write(folder / path.relative_to(written), start)
+
+
 def write_teacher(folder):
     """Save an untrained BERT of one small layer that reads letters."""
     import torch
-    from transformers import BertConfig, BertModel, BertTokenizerFast
+    from transformers import BertConfig, BertForSequenceClassification, BertTokenizerFast
 
     letters = sorted(set(_TABLE.lower()) - set(" \n"))
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     _write(folder / "vocab.txt", pieces)
     BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
     torch.manual_seed(0)
-    shape = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 1}
-    BertModel(BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(folder)
+    shape = {"hidden_size": 128, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 1}
+    labels = {"contradiction": 0, "entailment": 1, "neutral": 2}
+    config = BertConfig(vocab_size=len(pieces), label2id=labels, id2label=dict(enumerate(labels)), **shape)
+    BertForSequenceClassification(config).save_pretrained(folder)

@@ -32,7 +32,7 @@ def plain_texts(case):
 def explained(case):
     batch = case.analyzer.analyze(case.sides)
     kernel = Extractor(case.analyzer, FEATURES, case.settings).kernel(batch)
-    (row,), _, (alignment,) = kernel.explain(np.array([0]), np.array([1]))
+    (row,), _, _, (alignment,) = kernel.measure(np.array([0]), np.array([1]), with_alignments=True)
     match = alignment.match(batch.tree(0), batch.tree(1))
     return Explained(dict(zip(FEATURES, row.tolist(), strict=True)), alignment, match)
 

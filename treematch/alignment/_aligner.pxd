@@ -19,7 +19,7 @@ cdef class Aligner:
     cdef Findings findings
     cdef Contrasts contrasts
     cdef bint mirrored              # side 0 of those above is the caller's right text
-    cdef vector[int32_t] _noted     # per pair: how many changes; per change: kind, likely, sure, two lists of words
+    cdef vector[int32_t] _noted     # per pair: how many changes; per change: its fields, and two lists of words
 
     # For a pair, call `start`, then `matcher.match_plain` if it is needed, then `align` if that is.
     cdef int start(self, size_t left, size_t right) except -1 nogil

@@ -70,6 +70,7 @@ cdef class Aligner:
             self._noted.push_back(kind)
             self._noted.push_back(self.findings.changes[change].likely != 0)
             self._noted.push_back(self.findings.changes[change].sure != 0)
+            self._noted.push_back(self.findings.changes[change].loss)
             for side in range(2):
                 count_at = self._noted.size()
                 self._noted.push_back(0)
@@ -89,12 +90,12 @@ cdef class Aligner:
             changes, count = [], cursor[0]
             cursor += 1
             for _ in range(count):
-                kind, likely, sure = KINDS[cursor[0]], cursor[1] != 0, cursor[2] != 0
-                cursor += 3
+                kind, likely, sure, loss = KINDS[cursor[0]], cursor[1] != 0, cursor[2] != 0, cursor[3] / 100.0
+                cursor += 4
                 left = take_positions(&cursor)
                 right = take_positions(&cursor)
                 if left or right:
-                    changes.append(Change(kind, likely, sure, left, right))
+                    changes.append(Change(kind, likely, sure, left, right, loss))
             pairs.append(changes)
         self._noted.clear()
         return pairs

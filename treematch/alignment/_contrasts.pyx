@@ -459,4 +459,4 @@ cdef class Contrasts:
                 if change.kind == NUMBER_CHANGED and self.found.texts[side].words[at].shape != WITH_DIGIT:
                     change.kind = REPLACED
                 elif change.kind == NEGATION_CHANGED and not (lacks_negation and change.likely):
-                    change[0] = Change(REPLACED, False, False)
+                    change[0] = Change(REPLACED, False, False, 0)

@@ -11,6 +11,7 @@ cdef struct Change:
     uint8_t kind
     bint likely     # the others are shown only where nothing else explains a verdict
     bint sure       # it decides the verdict
+    uint8_t loss    # in percent: how likely a learned judge finds it to lose the pair
 
 
 cdef class Differences:

@@ -157,7 +157,7 @@ cdef class Differences:
                         break
 
     cdef int32_t _add(self, Kind kind, bint likely) except -1 nogil:
-        self.changes.push_back(Change(kind, likely, False))
+        self.changes.push_back(Change(kind, likely, False, 0))
         return self.changes.size() - 1
 
     cdef bint _is_answered(self, int side, int32_t negator) noexcept nogil:

@@ -44,7 +44,7 @@ cdef class Findings:
         return 0
 
     cdef int32_t add(self, int kind, bint sure) except -1 nogil:
-        self.changes.push_back(Change(kind, sure, sure))
+        self.changes.push_back(Change(kind, sure, sure, 0))
         return self.changes.size() - 1
 
     cdef void claim(self, int32_t change, int side, int32_t first, int32_t last) noexcept nogil:

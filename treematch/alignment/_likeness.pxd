@@ -32,6 +32,7 @@ cdef class Likeness:
     cdef void _consult_lexicon(self, int side) noexcept nogil
     cdef void _find_acronyms(self, int side) noexcept nogil
     cdef void _tie_acronym(self, int side, int32_t acronym, int32_t start, int32_t end) noexcept nogil
+    cdef void _compare_sounds(self, int side) noexcept nogil
     cdef int _draw_together(self, int side) except -1 nogil
 
 

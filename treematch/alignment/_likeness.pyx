@@ -7,8 +7,9 @@ from libc.string cimport memcmp, memset
 
 from treematch._base.products cimport add_scaled, all_dots, make_unit, set_scaled
 from treematch._base.release cimport release
+from treematch.alignment._sounds cimport is_transcription
 from treematch.analysis cimport *
-from treematch.parsing.label_ids cimport UPPER
+from treematch.parsing.label_ids cimport NOUN, PROPN, UPPER
 
 cdef enum:
     FILTER_WORDS = 64
@@ -54,6 +55,11 @@ cdef inline bint has_prefix(const Key* whole, const Key* stem) noexcept nogil:
     )
 
 
+cdef inline bint are_tagged_alike(const Word* one, const Word* other) noexcept nogil:
+    """A noun in a rare spelling is often taken for a name."""
+    return one.tag == other.tag or (one.tag in (NOUN, PROPN) and other.tag in (NOUN, PROPN))
+
+
 cdef inline bint is_defective(const Key* brief, const Key* full) noexcept nogil:
     """Tell whether a word is a commoner one without its first vowel letter. Its vector may be that of a homograph."""
     return (
@@ -81,7 +87,7 @@ cdef float spelling_sameness(const Word* one, const Word* other, float cosine, c
     if first.skeleton == second.skeleton or one.lemma.skeleton == other.lemma.skeleton:
         if rare or cosine > scale.respelled_cosine:
             return scale.respelled
-    if one.tag == other.tag and (is_defective(first, second) or is_defective(second, first)):
+    if are_tagged_alike(one, other) and (is_defective(first, second) or is_defective(second, first)):
         return scale.respelled
     if rare and shorter >= 5 and abs(first.size - second.size) <= 1 and one_edit_apart(first, second):
         return scale.typo
@@ -210,6 +216,7 @@ cdef class Likeness:
         for side in range(2):
             self._consult_lexicon(side)
             self._find_acronyms(side)
+            self._compare_sounds(side)
         for side in range(2):
             self._draw_together(side)
         return 0
@@ -299,6 +306,21 @@ cdef class Likeness:
                     pair.sameness = self.scale.acronym
                 else:
                     pair.sameness = self.scale.acronym_filler
+
+    cdef void _compare_sounds(self, int side) noexcept nogil:
+        """Tie the side's words in a script of consonants to their spellings in another."""
+        cdef const Text* own = self.texts[side]
+        cdef const Text* other = self.texts[1 - side]
+        cdef WordPair* pair
+        cdef int32_t at, column
+        for column in range(other.size if self.scale.sounds_alike else 0):
+            if other.words[column].form.is_abjad or other.words[column].flags & (CONTENT | NUMBER) != CONTENT:
+                continue
+            for at in range(own.size):
+                pair = word_pair(self, side, at, column)
+                if own.words[at].form.is_abjad and pair.sameness < self.scale.sounds_alike:
+                    if is_transcription(own, at, &other.words[column]):
+                        pair.relation, pair.sameness = RESPELLED, self.scale.sounds_alike
 
     cdef int _draw_together(self, int side) except -1 nogil:
         """Let the match see what the lexicon knows: "forty" moves towards "40"."""

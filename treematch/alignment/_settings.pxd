@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 cdef struct Sameness:
     double cosine_floor, cosine_slope, most_by_vectors, name_discount, most_for_rivals
     double respelled, respelled_cosine, typo, stem, stem_cosine, clipping, prefixed_name
-    double root, root_cosine, loose_root, loose_root_cosine, recut, recut_letter, acronym, acronym_filler
+    double root, root_cosine, loose_root, loose_root_cosine, recut, recut_letter, acronym, acronym_filler, sounds_alike
     double synonym, synonym_gain, derived, derived_gain, broader, broader_gain, link_margin, equal_cosine
 
 cdef struct Blend:

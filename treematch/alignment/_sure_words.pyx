@@ -281,6 +281,29 @@ cdef bint has_exchange(Findings found) noexcept nogil:
     return False
 
 
+cdef inline bint follows_marker(const Word* words, int32_t word) noexcept nogil:
+    return word > 0 and words[word - 1].tag in (ADP, SCONJ)
+
+
+cdef bint have_traded_markers(Findings found, int32_t change) noexcept nogil:
+    """Tell whether two words of a change each took the other's preposition."""
+    cdef const Word* words = found.texts[0].words
+    cdef const Word* others = found.texts[1].words
+    cdef const Link* links = found.links[0].data()
+    cdef int32_t at, count = 0
+    cdef int32_t marked[2]
+    for at in range(found.texts[0].size):
+        if links[at].owner == change and links[at].coverage >= found.thresholds.same and links[at].partner >= 0:
+            if follows_marker(words, at) and follows_marker(others, links[at].partner):
+                marked[min(count, 1)] = at
+                count += 1
+    return (
+        count == 2 and words[marked[0] - 1].concept != words[marked[1] - 1].concept
+        and words[marked[0] - 1].concept == others[links[marked[1]].partner - 1].concept
+        and words[marked[1] - 1].concept == others[links[marked[0]].partner - 1].concept
+    )
+
+
 cdef void note_roles(Findings found) noexcept nogil:
     """A swap is sure if the parse and the order of the words both show it, or the parse and a change of voice."""
     cdef int32_t side, at, change = -1, governor, partner
@@ -304,7 +327,9 @@ cdef void note_roles(Findings found) noexcept nogil:
                 partner = found.links[side][governor].partner if governor >= 0 else -1
                 if partner >= 0:
                     by_order += (words[governor].flags ^ found.texts[1 - side].words[partner].flags) & PASSIVE != 0
-    if change >= 0 and not is_undone and ((is_clear and by_parse >= 2 and by_order >= 2) or has_exchange(found)):
+    if change < 0 or is_undone:
+        return
+    if (is_clear and by_parse >= 2 and by_order >= 2) or has_exchange(found) or have_traded_markers(found, change):
         found.changes[change].sure = found.changes[change].likely = True
 
 

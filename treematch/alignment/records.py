@@ -19,6 +19,7 @@ class Change(NamedTuple):
     sure: bool  # it decides the verdict, and is likely too
     left_positions: tuple[int, ...]
     right_positions: tuple[int, ...]
+    loss: float = 0.0  # how likely a learned judge finds it to lose the pair
 
 
 class Alignment(NamedTuple):

@@ -31,6 +31,7 @@ class Sameness(NamedTuple):
     recut_letter: float = 0.8
     acronym: float = 0.9
     acronym_filler: float = 0.8  # a function word inside what an acronym stands for
+    sounds_alike: float = 0.0  # in two scripts; at 0, sounds are not compared
 
     # A link of the lexicon gives a base, and a gain times its strength.
     synonym: float = 0.55

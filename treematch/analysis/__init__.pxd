@@ -2,12 +2,12 @@
 from treematch.analysis._grammar cimport Opposition, Rules, analyze_text
 from treematch.analysis._lexicon cimport (
     AND, ANTONYM, BROADER, DATE, DERIVED, LIGHT, MODAL, MUTUAL, OF, ONLY, PRONOUN, QUANTIFIER, QUESTION, REFUSAL,
-    REPORTING, RIVAL, STRENGTHS, SYNONYM, UNIT, UNRELATED, Entries, mixed,
+    REPORTING, RIVAL, STRENGTHS, SYNONYM, UNIT, UNRELATED, Entries, hash_of, mixed,
 )
 from treematch.analysis._texts cimport AnalyzedTexts
 from treematch.analysis._words cimport (
-    AGENT, CONTENT, CONTINUES, EARLY_VOWEL_LETTER, HAS_SUBJECT, LEAD_IN, NAME, NEGATOR, NOMINAL, NUMBER,
-    OPTIONAL_LETTER, PASSIVE, PATIENT, PREFIX_LETTER, Key, Slot, Text, Word, is_mark,
+    AGENT, CONTENT, CONTINUES, EARLY_VOWEL_LETTER, HAS_SUBJECT, LEAD_IN, NAME, NEGATED, NEGATOR, NOMINAL, NUMBER,
+    OPTIONAL_LETTER, PASSIVE, PATIENT, PREFIX_LETTER, SILENT, Key, Slot, Text, Word, is_mark,
 )
 from treematch.analysis._fact_records cimport (
     ADDED, ALIKE, AMOUNT, CLASH, CODE, DIFFER, LABEL, MARKER, MODALITY_CHANGED, NAME_CHANGED, NEGATION_CHANGED, NOTHING,

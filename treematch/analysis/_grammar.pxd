@@ -24,11 +24,13 @@ cdef struct Opposition:
 cdef class Rules:
     cdef vector[uint8_t] traits       # by letter, as far as the last that has any
     cdef vector[uint32_t] ordinary    # likewise
+    cdef vector[uint32_t] sounds      # likewise
     cdef bint agent_marker_shows_passive
     cdef vector[uint64_t] negations_or_prepositions
     cdef vector[Opposition] oppositions
     cdef Weighting weighting
 
+    cdef int _add_sounds(self, entries) except -1
     cdef int _add_oppositions(self, pairs, bint is_suffix, bint negates) except -1
     cdef bint may_be_preposition(self, uint64_t form) noexcept nogil
 

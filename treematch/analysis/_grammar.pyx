@@ -10,6 +10,8 @@ from treematch.analysis._lexicon cimport *
 from treematch.analysis._words cimport *
 from treematch.parsing.label_ids cimport *
 
+CONSONANTS = "-bcdfghjklmnprstvz"  # by their bits; the first is SILENT, and c is the sound that ends "much"
+
 
 @cython.final
 cdef class Rules:
@@ -29,6 +31,7 @@ cdef class Rules:
             while self.ordinary.size() <= <size_t> ord(final):
                 self.ordinary.push_back(self.ordinary.size())
             self.ordinary[ord(final)] = ord(ordinary)
+        self._add_sounds(spelling.sounds)
         self.agent_marker_shows_passive = grammar.agent_marker_shows_passive
         for word in grammar.negations_or_prepositions:
             self.negations_or_prepositions.push_back(hash_of(word))
@@ -36,6 +39,16 @@ cdef class Rules:
         self._add_oppositions(grammar.negative_suffixes, True, True)
         self._add_oppositions(grammar.opposite_prefixes, False, False)
         self.weighting = weighting
+
+    cdef int _add_sounds(self, entries) except -1:
+        for entry in entries:
+            letters, _, consonants = entry.partition("=")
+            if not consonants or set(consonants) - set(CONSONANTS):
+                raise ValueError(f"{entry!r} is not letters, an = and some of the sounds {CONSONANTS}")
+            for letter in letters:
+                self.sounds.resize(max(self.sounds.size(), <size_t> ord(letter) + 1))
+                self.sounds[ord(letter)] = sum([1 << CONSONANTS.index(consonant) for consonant in set(consonants)])
+        return 0
 
     cdef int _add_oppositions(self, pairs, bint is_suffix, bint negates) except -1:
         cdef Opposition opposition

@@ -18,4 +18,5 @@ cdef class AnalyzedTexts:
     cdef vector[uint32_t] _letters
     cdef vector[uint32_t] _ordinary
     cdef vector[uint8_t] _traits
+    cdef vector[uint32_t] _sounds
     cdef object _borrowed   # keeps alive what the structs point into

@@ -106,11 +106,18 @@ cdef class AnalyzedTexts:
         return records
 
 
-def join(list parts):
+def join(list parts, order=None):
+    """`order` says which of the texts, end to end, comes at each position. The last part's rules hold for pairs."""
     cdef AnalyzedTexts whole = AnalyzedTexts(), part
+    cdef vector[Text] ordered
+    cdef size_t at
     for part in parts:
         whole.texts.insert(whole.texts.end(), part.texts.begin(), part.texts.end())
         whole.dim, whole.lexicon, whole.rules, whole.meanings = part.dim, part.lexicon, part.rules, part.meanings
+    if order is not None:
+        for at in order:
+            ordered.push_back(whole.texts.at(at))
+        whole.texts.swap(ordered)
     whole._borrowed = parts
     return whole
 
@@ -129,15 +136,18 @@ cdef int spell_keys(AnalyzedTexts texts, list spellings, Rules rules, digit_valu
     texts._letters.resize(total)
     texts._ordinary.resize(total)
     texts._traits.resize(total)
+    texts._sounds.resize(total)
     total = 0
     for at, spelling in enumerate(spellings):
         key = &texts._keys[at]
         key.letters, key.ordinary, key.traits = &texts._letters[total], &texts._ordinary[total], &texts._traits[total]
+        key.sounds = &texts._sounds[total]
         for letter in spelling:
             code = letter
             traits = rules.traits[code] if code < rules.traits.size() else 0
             texts._letters[total], texts._traits[total] = code, traits
             texts._ordinary[total] = rules.ordinary[code] if code < rules.ordinary.size() else code
+            texts._sounds[total] = rules.sounds[code] if code < rules.sounds.size() else 0
             if key.size == 0 or not traits & OPTIONAL_LETTER:
                 key.skeleton = mixed(key.skeleton, code)
             key.size += 1

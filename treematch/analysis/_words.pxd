@@ -29,12 +29,17 @@ cdef enum Trait:
     PREFIX_LETTER = 4
     EARLY_VOWEL_LETTER = 8
 
+# A letter's sounds have a bit for each consonant that it may stand for, and this one if it may stand for none.
+cdef enum:
+    SILENT = 1
+
 # A distinct normal form.
 cdef struct Key:
     const float* vector
     const uint32_t* letters
     const uint32_t* ordinary    # the same without final forms
     const uint8_t* traits       # of each letter
+    const uint32_t* sounds      # of each letter
     uint64_t hash
     uint64_t skeleton   # a hash that ignores what spellings of one word differ in
     double value        # NaN unless it is a number in digits

@@ -1,6 +1,7 @@
 """Turns parses into what the alignment compares."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,13 @@ from numpy.typing import NDArray
 from cwembed.vectors import Vectors, vectors_from_spelling
 
 from ..encoding.weighted import frequency_weights
-from ..inputs import Side, parsed_sides
-from ..languages import Language
+from ..inputs import Side, parsed_sides, text_of
+from ..languages import Language, default_language, likeliest_language, word_vectors
 from ..matching.search import MOST_LEAVES
 from ..parsing.batch import ParsedBatch
 from . import _texts
 from ._grammar import Rules
-from .batch import AnalyzedBatch
+from .batch import AnalyzedBatch, MixedBatch
 from .digits import Digits
 from .facts import rule_set
 from .lexicon import Lexicon
@@ -80,3 +81,21 @@ class Analyzer:
 
     def analyze(self, sides: Sequence[Side]) -> AnalyzedBatch:
         return self.analyze_parses(parsed_sides(sides, self.language))
+
+
+class TranslationAnalyzer(Analyzer):
+    """Reads each text in the language or in the default, whose vectors share a space. The lexicon is of both."""
+
+    def __init__(
+        self, language: Language, vectors: Vectors, lexicon: Lexicon, weighting: Weighting = Weighting()
+    ) -> None:
+        super().__init__(language, vectors, lexicon, weighting)
+        self._default = Analyzer(default_language(), word_vectors(default_language()), lexicon, weighting)
+        if self._default.vectors.matrix.shape[1] != vectors.matrix.shape[1]:
+            raise ValueError(f"the word vectors of {language.name} are not in the default language's space")
+
+    def analyze(self, sides: Sequence[Side]) -> AnalyzedBatch:
+        are_own = [likeliest_language([text_of(side)]) is self.language for side in sides]
+        own = super().analyze(list(compress(sides, are_own)))
+        other = self._default.analyze([side for side, is_own in zip(sides, are_own, strict=True) if not is_own])
+        return MixedBatch(own, other, are_own)

@@ -46,6 +46,9 @@ class AnalyzedBatch:
         part = bisect_right(self._starts, text) - 1
         return self._parses[part], text - self._starts[part]
 
+    def language_of(self, text: int) -> Language:
+        return self.language
+
     def tree(self, text: int) -> Tree:
         parses, at = self._locate(text)
         return parses.tree(at)
@@ -53,3 +56,24 @@ class AnalyzedBatch:
     def original(self, text: int) -> Original:
         parses, at = self._locate(text)
         return Original(parses.texts[at], parses.offsets[parses.starts[at] : parses.starts[at + 1]].tolist())
+
+
+class MixedBatch(AnalyzedBatch):
+    """The texts of two batches that share a lexicon. Those that `are_own` marks come from `own`, in their order."""
+
+    def __init__(self, own: AnalyzedBatch, other: AnalyzedBatch, are_own: Sequence[bool]) -> None:
+        self._positions = sorted(range(len(are_own)), key=are_own.__getitem__)  # of the texts, end to end
+        self._order = sorted(range(len(are_own)), key=self._positions.__getitem__)
+        self._languages = [own.language if is_own else other.language for is_own in are_own]
+        texts = _texts.join([other.texts, own.texts], self._order)
+        super().__init__(texts, [*other._parses, *own._parses], own.language)
+
+    @property
+    def errors(self) -> dict[int, ValueError]:
+        return {self._positions[at]: error for at, error in super().errors.items()}
+
+    def _locate(self, text: int) -> tuple[ParsedBatch, int]:
+        return super()._locate(self._order[text])
+
+    def language_of(self, text: int) -> Language:
+        return self._languages[text]

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..judging import MEASURES
 from ..report.tables import printable
 from ..tables.columns import Wanted
 from ..tables.opening import Source
@@ -29,6 +30,12 @@ output = click.option(
     metavar="OUT",
     callback=_file_or_stdout,
     help="Write here, not to standard output. The extension may name another format.",
+)
+measure = click.option(
+    "--measure",
+    type=click.Choice(MEASURES, case_sensitive=False),
+    default="paraphrase",
+    help="support: whether the first text supports the second. similarity: how near the two are.",
 )
 
 

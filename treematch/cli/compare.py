@@ -16,7 +16,7 @@ from . import _tables, options
 @click.argument("a")
 @click.argument("b")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
-@click.option("--html", metavar="FILE", help="Also draw both trees and their match in a self-contained page.")
+@click.option("--html", metavar="FILE", help="Also write a self-contained page, with both trees and their match.")
 @_tables.model
 @options.lang
 def command(a: str, b: str, as_json: bool, html: str | None, model: str | None, lang: str | None) -> None:

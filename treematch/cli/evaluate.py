@@ -19,6 +19,7 @@ from . import _tables, options
 @click.command()
 @_tables.source(texts=2)
 @_tables.label
+@_tables.measure
 @_tables.errors("raise")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @_tables.html
@@ -28,6 +29,7 @@ from . import _tables, options
 def command(
     file: Source,
     label: str | None,
+    measure: str,
     errors: str,
     as_json: bool,
     html: str | None,
@@ -37,11 +39,11 @@ def command(
 ) -> None:
     """Measure a model on the labelled pairs of FILE: accuracy, precision, recall, F1, AUC and the best threshold."""
     check_outputs([html], [file.path, model])
-    judge = Judge(model, lang)
+    judge = Judge(model, lang, measure)
     with open_table(file._replace(nested=False)) as table, running(judge, workers) as run:
         with naming(table.name):
-            column = label_column(table, label)
-        evaluation = evaluate(table, column, run, errors, sys.stderr.isatty())
+            column = label_column(table, label, measure)
+        evaluation = evaluate(table, column, measure, run, errors, sys.stderr.isatty())
     figures = evaluation.to_dict()
     click.echo(json.dumps(figures) if as_json else results_text(figures))
     if html:

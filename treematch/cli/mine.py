@@ -48,6 +48,7 @@ def _check_flags(file: Source, against: str | None, clusters: bool, columns: Col
 @click.option("--clusters", is_flag=True, help="Write every row with its group, not pairs.")
 @click.option("--neighbors", default=NEIGHBORS, show_default=True, help="The most candidates for one text.")
 @click.option("--exact", is_flag=True, help="Search exactly for candidates, even past 100,000 texts.")
+@click.option("--across-languages", is_flag=True, help="Also pair texts with their translations.")
 @_tables.errors("skip")
 @_tables.output
 @_tables.bom
@@ -69,6 +70,7 @@ def command(
     clusters: bool,
     neighbors: int,
     exact: bool,
+    across_languages: bool,
     errors: str,
     output: str | None,
     bom: bool,
@@ -82,7 +84,9 @@ def command(
     columns = Columns(source, time, time_format)
     _check_flags(file, against, clusters, columns, within)
     check_outputs([output, html], [file.path, against, model])
-    settings = checked_options(threshold, accept, neighbors, exact, workers, sys.stderr.isatty(), model)
+    settings = checked_options(
+        threshold, accept, neighbors, exact, workers, sys.stderr.isatty(), model, across_languages
+    )
     window = 0 if within is None else duration(within)
     file = file._replace(nested=output_format(output or "") != "parquet")
     judge = Judge(model, lang)

@@ -17,6 +17,7 @@ from . import _tables, options
 
 @click.command()
 @_tables.source(texts=2)
+@_tables.measure
 @_tables.output
 @_tables.bom
 @click.option("--resume", is_flag=True, help="Go on from where an interrupted run with the same OUT stopped.")
@@ -27,6 +28,7 @@ from . import _tables, options
 @_tables.scheduler
 def command(
     file: Source,
+    measure: str,
     output: str | None,
     bom: bool,
     resume: bool,
@@ -38,21 +40,20 @@ def command(
 ) -> None:
     """Add probability, label, differences and error to every row of FILE: CSV, TSV, JSON Lines, .xlsx or Parquet.
 
-    A text FILE may be .gz, .bz2 or .xz, or - for standard input.
+    A text FILE may be .gz, .bz2 or .xz, or - for standard input. Another --measure adds a column of its name.
     """
     if resume and not output:
         raise click.UsageError("--resume needs -o OUT")
     check_outputs([output, html, *(unfinished_paths(output) if output else ())], [file.path, model])
     file = file._replace(nested=output_format(output or "") != "parquet")
-    judge = Judge(model, lang)
-    foreign = judge.foreign_texts("row")
+    judge = Judge(model, lang, measure)
     with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
         progress = sys.stderr.isatty() and bool(output or not sys.stdout.isatty())
-        scoring = Scoring(file, table, output, bom, progress, foreign)
+        scoring = Scoring(file, table, output, bom, progress, judge)
         if output:
             scoring.save(run, model, lang, resume)
         else:
             scoring.print(run)
     if html:
         save_page(html, scoring.tally.page(f"Scores of {table.title}", judge))
-    _tables.closing_line([str(scoring.tally), *foreign.remarks()], table)
+    _tables.closing_line([str(scoring.tally), *scoring.tally.foreign.remarks()], table)

@@ -15,11 +15,12 @@ from ..paraphrase.judge import Judge
 from ..report.results import BINS, EXPLAINED_PAIRS, bin_of, results_page
 from ..tables.labels import label_of
 from ..tables.rows import Row, Table
-from .labelled import labelled, row_refusals
-from .scoring import scored_chunks
+from .labelled import row_refusals
+from .scoring import Score, scored_chunks
 from .summaries import explained
 
 _THREE_LABELS = ("paraphrase", "partial", "different")
+_ACCEPTED = {"paraphrase": "paraphrase", "support": "supported", "similarity": "similar"}  # by measure
 
 
 def _best_threshold(truth: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> float:
@@ -43,25 +44,26 @@ class Evaluation:
     pairs: list[tuple[str, ...]]
     labels: NDArray[np.str_]
     predicted: NDArray[np.str_]
-    probabilities: NDArray[np.float64]
+    probabilities: NDArray[np.float64]  # or the values of another measure
     skipped: int
+    accepted: str  # the label that is sought
 
     @property
     def truth(self) -> NDArray[np.bool_]:
-        return self.labels == "paraphrase"
+        return self.labels == self.accepted
 
     def to_dict(self) -> dict[str, Any]:
         truth, labels, predicted = self.truth, self.labels, self.predicted
         three = "partial" in labels
         if not three:
-            labels, predicted = (np.where(side == "paraphrase", side, "other") for side in (labels, predicted))
-        names = _THREE_LABELS if three else ("paraphrase", "other")
+            labels, predicted = (np.where(side == self.accepted, side, "other") for side in (labels, predicted))
+        names = _THREE_LABELS if three else (self.accepted, "other")
         threshold = _best_threshold(truth, self.probabilities)
         both = truth.any() and not truth.all()
         figures = {
             "pairs": len(truth),
             "skipped": self.skipped,
-            **_figures(truth, predicted == "paraphrase"),
+            **_figures(truth, predicted == self.accepted),
             "auc": float(metrics.roc_auc_score(truth, self.probabilities)) if both else None,
             "confusion": {
                 label: {guess: int(np.sum((labels == label) & (predicted == guess))) for guess in names}
@@ -78,7 +80,7 @@ class Evaluation:
         truth = self.truth
         histograms = {
             name: np.bincount([bin_of(chance) for chance in self.probabilities[rows]], minlength=BINS).tolist()
-            for name, rows in (("labelled paraphrase", truth), ("labelled otherwise", ~truth))
+            for name, rows in ((f"labelled {self.accepted}", truth), ("labelled otherwise", ~truth))
         }
         curve = None
         if truth.any():
@@ -86,33 +88,45 @@ class Evaluation:
             curve = list(zip(recalls.tolist(), precisions.tolist(), strict=True))
         misses = abs(truth - self.probabilities)
         worst = np.argsort(-misses, kind="stable")[:EXPLAINED_PAIRS]
-        mistakes = [at for at in worst if truth[at] != (self.predicted[at] == "paraphrase")]
+        mistakes = [at for at in worst if truth[at] != (self.predicted[at] == self.accepted)]
         pairs = [(f"Line {self.lines[at]:,}, labelled {self.labels[at]}", self.pairs[at]) for at in mistakes]
         return results_page(title, self.to_dict(), histograms, "The worst mistakes", explained(judge, pairs), curve)
 
 
-def _labelled_rows(table: Table, column: int, refusals: Refusals) -> Iterator[Row]:
+def _labelled_rows(table: Table, column: int, measure: str, refusals: Refusals) -> Iterator[Row]:
     for row in table.rows:
         try:
-            labelled(table, column, row)
+            table.texts(row)
+            label_of(row, column, measure)
         except ValueError as error:
             refusals.add(table.place(row.line), error)
         else:
             yield row
 
 
-def evaluate(table: Table, column: int, run: Runner, errors: str, progress: bool) -> Evaluation:
+def _true_and_predicted(label: str, score: Score, measure: str) -> tuple[str, str]:
+    """Under another measure there are two labels, and one half divides them."""
+    if measure == "paraphrase":
+        return label, score.label
+    holds = label in ("paraphrase", "supported"), (score.measured or 0) >= 0.5
+    true, predicted = (_ACCEPTED[measure] if one else "other" for one in holds)
+    return true, predicted
+
+
+def evaluate(table: Table, column: int, measure: str, run: Runner, errors: str, progress: bool) -> Evaluation:
     refusals = row_refusals(errors)
-    rows = _labelled_rows(table, column, refusals)
+    rows = _labelled_rows(table, column, measure, refusals)
     kept = []
     for chunk in counted(scored_chunks(table, rows, run), progress, None, "rows"):
         for row, texts, score in chunk:
             if score.error:
                 refusals.add(table.place(row.line), score.error)
             else:
-                kept.append((row.line, texts, label_of(row, column), score.label, score.probability))
+                both = _true_and_predicted(label_of(row, column, measure), score, measure)
+                kept.append((row.line, texts, *both, score.measured))
     refusals.warn()
     if not kept:
         raise ValueError(f"{table.name}: there are no labelled pairs")
     lines, pairs, labels, predicted, probabilities = map(list, zip(*kept, strict=True))
-    return Evaluation(lines, pairs, np.array(labels), np.array(predicted), np.array(probabilities), refusals.count)
+    columns = np.array(labels), np.array(predicted), np.array(probabilities)
+    return Evaluation(lines, pairs, *columns, refusals.count, _ACCEPTED[measure])

@@ -12,7 +12,7 @@ from .._base.errors import attempt
 from .._base.parallel import counted
 from .._base.texts import text_chunks
 from ..execution import Runner
-from ..languages import ForeignTexts, fingerprints
+from ..languages import fingerprints
 from ..paraphrase import fitted
 from ..paraphrase.judge import Judge
 from ..tables import parquet
@@ -32,6 +32,7 @@ class Score(NamedTuple):
     label: str
     differences: str
     error: str
+    measured: float | None = None  # by the judge's measure
 
 
 class Scored(NamedTuple):
@@ -48,7 +49,7 @@ def _scores(judge: Judge, pairs: list[Any]) -> list[Score]:
     return [
         _failure(verdict)
         if isinstance(verdict, ValueError)
-        else Score(verdict.probability, verdict.label, "; ".join(map(str, verdict.differences)), "")
+        else Score(verdict.probability, verdict.label, "; ".join(map(str, verdict.differences)), "", verdict.measured)
         for verdict in judge.verdicts(pairs)
     ]
 
@@ -105,11 +106,17 @@ class Scoring:
     """One run of `treematch score`."""
 
     def __init__(
-        self, source: Source, table: Table, output: str | None, bom: bool, progress: bool, foreign: ForeignTexts
+        self, source: Source, table: Table, output: str | None, bom: bool, progress: bool, judge: Judge
     ) -> None:
-        self.tally = Tally(foreign)
+        self.tally = Tally(judge.foreign_texts("row"))
+        self._other_measures = [] if judge.measure == "paraphrase" else [judge.measure]
         self._source, self._table, self._output, self._progress = source, table, output, progress
-        self._format = RowFormat.extending(table, output_style(table.style, output, bom), ADDED_COLUMNS)
+        added = dict.fromkeys(self._other_measures, "double") | ADDED_COLUMNS
+        self._format = RowFormat.extending(table, output_style(table.style, output, bom), added)
+
+    def _cells(self, score: Score) -> tuple[Any, ...]:
+        numbers = (score.measured, score.probability) if self._other_measures else (score.probability,)
+        return *(number and round(number, DECIMALS) for number in numbers), score.label, score.differences, score.error
 
     def _count(self, row: Row, probability: float | None, outcome: str) -> None:
         if probability is None:
@@ -126,8 +133,7 @@ class Scoring:
             for scored, result in zip(chunk, results, strict=True):
                 self._count(scored.row, *result)
             self._format.check_count(self.tally.rows)
-            rounded = ((row, (chance and round(chance, DECIMALS), *rest)) for row, _, (chance, *rest) in chunk)
-            yield self._format.rows(rounded), results
+            yield self._format.rows((row, self._cells(score)) for row, _, score in chunk), results
 
     def print(self, run: Runner) -> None:
         print_bytes(self._format.start())
@@ -143,7 +149,7 @@ class Scoring:
         given = {
             "input": _checksum(self._source.path),
             "model": _fingerprint(model),
-            "options": [lang, table.header, table.text_columns, self._format.style, *reading],
+            "options": [lang, table.header, table.text_columns, self._format.style, *reading, *self._other_measures],
         }
         if resume and given["input"] is None:
             raise ValueError(f"--resume needs an input that can be read again, and {table.name} is a stream")

@@ -11,17 +11,14 @@ class Measured(NamedTuple):
     features: NDArray[np.float32]
     sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
     changes: list[list[Change]]
-
-class Explained(NamedTuple):
-    features: NDArray[np.float32]
-    sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
     alignments: list[Alignment]
 
 def groups() -> dict[str, dict[str, float | list[float]]]: ...
 
 class FeatureKernel:
     def __init__(self, aligner: Aligner, wanted: dict[str, bool], columns: NDArray[np.intp]) -> None: ...
-    def measure(self, left: NDArray[np.intp], right: NDArray[np.intp], with_changes: bool = False) -> Measured: ...
-    def explain(self, left: NDArray[np.intp], right: NDArray[np.intp]) -> Explained: ...
+    def measure(
+        self, left: NDArray[np.intp], right: NDArray[np.intp], with_changes: bool = False, with_alignments: bool = False
+    ) -> Measured: ...
 
 def lemma_bags(texts: AnalyzedTexts, left: NDArray[np.intp], right: NDArray[np.intp]) -> Bags: ...

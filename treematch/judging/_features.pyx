@@ -1,7 +1,7 @@
 """Measures the features that a model names, for pairs of texts, without the GIL."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
@@ -9,7 +9,6 @@ from libcpp.vector cimport vector
 from treematch._base.release cimport release
 from treematch.alignment cimport Aligner
 from treematch.analysis cimport AnalyzedTexts, Text
-from treematch.judging._groups cimport Groups, Wanted
 from treematch.judging._match_features cimport (
     measure_aligned_words, measure_missing_words, measure_plain_match, measure_role_match,
 )
@@ -24,13 +23,7 @@ import numpy as np
 
 from .lexical_weights import Bags
 
-Measured = namedtuple("Measured", "features sure_kinds changes")
-Explained = namedtuple("Explained", "features sure_kinds alignments")
-
-# A feature is the smaller or the larger of two numbers in `Groups`. For one of both texts, they are the same number.
-cdef struct Column:
-    size_t first, second
-    bint larger
+Measured = namedtuple("Measured", "features sure_kinds changes alignments")
 
 
 def groups():
@@ -43,15 +36,6 @@ def groups():
 @cython.final
 cdef class FeatureKernel:
     """For one thread."""
-
-    cdef Aligner aligner
-    cdef Wanted wanted
-    cdef bint needs_alignment
-    cdef vector[Column] columns
-    cdef Groups groups
-    cdef vector[float] _sums
-    cdef vector[uint64_t] _concepts[2]
-    cdef vector[int32_t] _row
 
     def __cinit__(self, Aligner aligner not None, wanted, const Py_ssize_t[:, ::1] columns not None):
         """`wanted` says of each group whether to compute it, and `columns` has the fields of a Column in each row."""
@@ -104,7 +88,7 @@ cdef class FeatureKernel:
             measure_roles(self.aligner.differences, &out.roles)
         return 0
 
-    cdef int _measure_pair(self, size_t left, size_t right, bint must_align, float* row) except -1 nogil:
+    cdef int measure_pair(self, size_t left, size_t right, bint must_align, float* row) except -1 nogil:
         cdef const float* values = <const float*>&self.groups
         cdef float first, second
         cdef size_t at
@@ -115,44 +99,37 @@ cdef class FeatureKernel:
             row[at] = max(first, second) if self.columns[at].larger else min(first, second)
         return 0
 
-    cdef object _empty_rows(self, Py_ssize_t lefts, Py_ssize_t rights):
+    cdef object empty_rows(self, Py_ssize_t lefts, Py_ssize_t rights):
         if lefts != rights:
             raise ValueError("left and right must be equally long")
         return np.empty((lefts, self.columns.size()), dtype=np.float32)
 
     def measure(
-        self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None, bint with_changes=False
+        self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None, bint with_changes=False,
+        bint with_alignments=False,
     ):
-        """Return a row of features for each pair of positions, and `with_changes` a list of its Changes."""
-        features = self._empty_rows(left.shape[0], right.shape[0])
+        """Measure each pair of positions. The lists of Changes and the Alignments are empty unless asked for."""
+        features = self.empty_rows(left.shape[0], right.shape[0])
         cdef float[:, ::1] rows = features
         sure_kinds = np.zeros(left.shape[0], dtype=np.uint16)
         cdef uint16_t[::1] kinds = sure_kinds
         cdef Py_ssize_t pair
+        cdef bint must_align = with_changes or with_alignments
+        alignments = []
         try:
             with nogil:
                 for pair in range(left.shape[0]):
-                    self._measure_pair(left[pair], right[pair], with_changes, &rows[pair, 0])
-                    if with_changes or self.needs_alignment:
+                    self.measure_pair(left[pair], right[pair], must_align, &rows[pair, 0])
+                    if must_align or self.needs_alignment:
                         kinds[pair] = self.aligner.findings.sure_kinds()
-                    if with_changes:
+                    if with_alignments:
+                        with gil:
+                            alignments.append(self.aligner.result())
+                    elif with_changes:
                         self.aligner.note_changes()
         finally:
             changes = self.aligner.take_changes()
-        return Measured(features, sure_kinds, changes)
-
-    def explain(self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None):
-        """Return a row of features and an Alignment for each pair of positions."""
-        features = self._empty_rows(left.shape[0], right.shape[0])
-        cdef float[:, ::1] rows = features
-        cdef Py_ssize_t pair
-        sure_kinds, alignments = np.zeros(left.shape[0], dtype=np.uint16), []
-        for pair in range(left.shape[0]):
-            with nogil:
-                self._measure_pair(left[pair], right[pair], True, &rows[pair, 0])
-            sure_kinds[pair] = self.aligner.findings.sure_kinds()
-            alignments.append(self.aligner.result())
-        return Explained(features, sure_kinds, alignments)
+        return Measured(features, sure_kinds, changes, alignments)
 
 
 def lemma_bags(AnalyzedTexts texts not None, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None):

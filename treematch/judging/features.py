@@ -43,6 +43,7 @@ def _columns() -> dict[str, _Column]:
 _COLUMNS = _columns()
 _GROUPS = tuple(groups())
 FEATURES = tuple(_COLUMNS)
+IDENTICAL = "words_identical"  # settles a pair, whatever the model
 
 
 class Examples(NamedTuple):

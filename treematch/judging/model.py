@@ -1,35 +1,26 @@
-"""A small network over named features, with all that it needs to measure them; and its saved form."""
-
-from pathlib import Path
-from typing import Any
+"""A small network over named features, as users fit it on their own pairs."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cwembed import storage
-from cwembed import vectors as vector_files
 
-from .._base.once import made_once
-from .._base.settings import restored
-from ..alignment import AlignmentSettings, Blend, Sameness, Thresholds
-from ..analysis import Analyzer, Lexicon, Weighting
-from ..languages import Language, word_vectors
-from .features import FEATURES, Examples, Extractor
+from ..analysis import AnalyzedBatch
+from ..languages import Language
+from ._features import lemma_bags
+from .features import IDENTICAL, Examples, Extractor
+from .judgements import Indices, Judgements, Scores
 from .lexical_weights import Bags, LexicalWeights, fit_lexical_weights
 from .network import Floats, Network, Training, fit_network, standardized
+from .saved_inputs import inputs_from_arrays, inputs_to_arrays
 from .two_labels import PARTIAL_FEATURES, partial_share
-
-BUNDLED_KIND = "bundled paraphrase model"
-BUNDLED_VERSION = 3
-
-_IDENTICAL = "words_identical"
 
 
 class FeatureModel:
-    """The network's outputs are: paraphrase; partial if not; and in bundled models, graded similarity.
+    """The network's outputs are: paraphrase; partial if not; and in some saved models, graded similarity.
 
     `inputs` measures what the network reads. `graded` is the share of the last output in the probability, which keeps
-    rejected pairs in order of likeness. Bundled models have no `lexical_weights`, since they are for any subject.
+    rejected pairs in order of likeness.
     """
 
     def __init__(
@@ -41,7 +32,7 @@ class FeatureModel:
             raise ValueError("its setting graded is out of range")
         self.input_names, self.network = inputs.names, network
         self.lexical_weights, self.graded = lexical_weights, graded
-        read_by_rule = (_IDENTICAL,) if self.tells_partial else (_IDENTICAL, *PARTIAL_FEATURES)
+        read_by_rule = (IDENTICAL,) if self.tells_partial else (IDENTICAL, *PARTIAL_FEATURES)
         self.extractor = inputs.with_names(
             [*inputs.names, *(name for name in read_by_rule if name not in inputs.names)]
         )
@@ -55,59 +46,33 @@ class FeatureModel:
         offsets = self.lexical_weights.totals(bags) if self.lexical_weights and bags else 0
         outputs = self.network.predict(features[:, : self.network.inputs], offsets)
         same = (1 - self.graded) * outputs[:, 0] + self.graded * outputs[:, -1]
-        same[self.extractor.column(features, _IDENTICAL) > 0] = 1
+        same[self.extractor.column(features, IDENTICAL) > 0] = 1
         partial = (1 - same) * (outputs[:, 1] if self.tells_partial else partial_share(self.extractor, features))
         return np.column_stack([np.maximum(1 - same - partial, 0), partial, same])
 
+    def judge(
+        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
+    ) -> Judgements:
+        measured = self.extractor.kernel(batch).measure(left, right, changes, alignments)
+        bags = lemma_bags(batch.texts, left, right) if self.lexical_weights else None
+        return Judgements(Scores(self.probabilities(measured.features, bags)), *measured[1:])
+
     def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
-        analyzer = self.extractor.analyzer
-        arrays = storage.nested("network", self.network.arrays) | storage.nested("lexicon", analyzer.lexicon.arrays)
-        settings: dict[str, Any] = {
-            "features": list(self.input_names),
-            "graded": self.graded,
-            "weighting": analyzer.weighting._asdict(),
-            **{name: record._asdict() for name, record in self.extractor.settings._asdict().items()},
-        }
+        arrays, settings = inputs_to_arrays(self.extractor, self.input_names, with_vectors)
+        arrays |= storage.nested("network", self.network.arrays)
         if self.lexical_weights:
             arrays |= storage.nested("lexical_weights", self.lexical_weights.arrays)
-        if with_vectors:
-            vectors, settings["vectors"] = vector_files.to_arrays(analyzer.vectors)
-            arrays |= storage.nested("vectors", vectors)
-        return arrays, settings
+        return arrays, {**settings, "graded": self.graded}
 
     @classmethod
     def from_arrays(cls, language: Language, arrays: storage.Arrays, settings: storage.Settings) -> "FeatureModel":
-        names = _feature_names(settings.get("features", 1))
-        alignment = AlignmentSettings(
-            restored(Sameness(), settings.get("sameness", {})),
-            restored(Blend(), settings.get("blend", {})),
-            restored(Thresholds(), settings.get("thresholds", {})),
-        )
-        weighting = restored(Weighting(), settings.get("weighting", {}))
-        if "vectors" in settings:
-            vectors = vector_files.from_arrays(storage.unnested("vectors", arrays), settings["vectors"])
-        else:
-            vectors = word_vectors(language)
-        analyzer = Analyzer(language, vectors, Lexicon(storage.unnested("lexicon", arrays)), weighting)
         weights = storage.unnested("lexical_weights", arrays) or storage.unnested("leanings", arrays)  # as in format 1
         return cls(
-            Extractor(analyzer, names, alignment),
+            inputs_from_arrays(language, arrays, settings),
             Network(storage.unnested("network", arrays)),
             LexicalWeights(weights) if weights else None,
             float(settings["graded"]),
         )
-
-
-def _feature_names(saved: int | list[str]) -> list[str]:
-    if isinstance(saved, int):  # format 1 numbers its list, and does not spell it out
-        if saved > 1:
-            raise storage.TooNewError(f"its features have version {saved}")
-        return Path(__file__).with_name("format_1_features.txt").read_text(encoding="utf-8").split()
-    if not isinstance(saved, list):
-        raise ValueError(f"its features are {saved!r}, not a list of names")
-    if unknown := set(saved) - set(FEATURES):
-        raise storage.TooNewError(f"it reads the feature {min(unknown)}")
-    return saved
 
 
 def fit_model(inputs: Extractor, examples: Examples, classes: NDArray[np.intp], seed: int) -> FeatureModel:
@@ -122,15 +87,3 @@ def fit_model(inputs: Extractor, examples: Examples, classes: NDArray[np.intp], 
     lexical_weights = fit_lexical_weights(examples.bags, standardized(examples.features).inputs, same)
     network = fit_network(examples.features, targets, weights, training, seed, lexical_weights.totals(examples.bags))
     return FeatureModel(inputs, network, lexical_weights)
-
-
-@made_once
-def bundled_model(language: Language) -> FeatureModel:
-    saved = storage.read(language.model_path, {BUNDLED_KIND: BUNDLED_VERSION})
-    with storage.blaming(language.model_path):
-        return FeatureModel.from_arrays(language, saved.arrays, saved.settings)
-
-
-def save_bundled(model: FeatureModel, path: storage.PathLike) -> None:
-    """Write the model of a language's folder, which reads the word vectors beside it."""
-    storage.write(path, BUNDLED_KIND, BUNDLED_VERSION, *model.to_arrays(with_vectors=False))

@@ -1,4 +1,4 @@
-"""Tells `partial` from `different` by the match, for models that learned only two labels."""
+"""Tells `partial` from `different` by the match. Models that learned only two labels have nothing else."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,6 +1,6 @@
 """All that differs between languages. Each has a folder here with its rules, as data, and its models."""
 
-from .detection import choose_language, is_other_script, likeliest_language, main_language
+from .detection import choose_language, crosses_languages, is_other_script, likeliest_language, main_language
 from .foreign import ForeignTexts
 from .language import Language, shared_meanings
 from .models import fingerprints, word_vectors
@@ -25,6 +25,7 @@ __all__ = [
     "all_languages",
     "as_language",
     "choose_language",
+    "crosses_languages",
     "default_language",
     "fingerprints",
     "is_other_script",

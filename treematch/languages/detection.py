@@ -9,6 +9,7 @@ from .language import Language, Script
 from .registry import all_languages, default_language, language_names
 
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]\S*")
 
 
 def _scripts() -> list[Script]:
@@ -54,6 +55,17 @@ def choose_language(texts: Sequence[str]) -> Language:
                 f"only {language_names('and')} are bundled, and matching others needs your own encoder"
             )
     return likeliest_language(texts)
+
+
+def crosses_languages(first: str, second: str, language: Language) -> bool:
+    """Tell whether one text has no letter of the pair's language, and the other is mostly in it."""
+    if not language.has_translation_model:
+        return False
+    own = [text for text in (first, second) if language.script.pattern.search(text)]
+    if len(own) != 1:
+        return False
+    words = _WORD.findall(own[0])
+    return 2 * sum(bool(language.script.pattern.search(word)) for word in words) >= len(words)
 
 
 def main_language(votes: Iterable[Language]) -> Language:

@@ -68,6 +68,15 @@ class Language:
         return self.folder / "paraphrase.safetensors"
 
     @property
+    def translation_model_path(self) -> Path:
+        """The judge of its texts against the default language's. A language need not have one."""
+        return self.folder / "translation.safetensors"
+
+    @cached_property
+    def has_translation_model(self) -> bool:
+        return self.translation_model_path.exists()
+
+    @property
     def telltales_path(self) -> Path:
         """Only the default language has this: its common words, and those of other languages in its script."""
         return self.folder / "telltales.txt"

@@ -56,6 +56,8 @@ class Spelling(NamedTuple):
     optional_letters: str = ""  # come and go between spellings
     early_vowel_letters: str = ""  # a spelling without vowel letters leaves these out after the first letter
     prefix_letters: str = ""  # may have stayed on a name
+    # Letters with the consonants that they may stand for, as `c=ks`; `-` is none. Names meet across scripts by these.
+    sounds: Words = ()
 
 
 class Grammar(NamedTuple):
@@ -81,6 +83,8 @@ class TableWords(NamedTuple):
     paraphrase: Words = ()
     partial: Words = ()
     different: Words = ()
+    supported: Words = ()  # beside those for a paraphrase
+    unsupported: Words = ()
 
 
 Section = TypeVar("Section", Numbers, Conventions, Spelling, Grammar, TableWords)

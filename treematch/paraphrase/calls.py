@@ -11,7 +11,6 @@ from .._base.parallel import counted
 from .._base.texts import text_chunks
 from ..execution import Runner, on_threads, running
 from ..inputs import is_plain_row, pair_rows
-from ..judging import PARAPHRASE
 from .comparison import Comparison
 from .judge import Judge
 
@@ -71,6 +70,7 @@ def compare_pairs(
 def score_pairs(
     pairs: Any,
     *,
+    measure: str = "paraphrase",
     lang: str | None = None,
     model: Any = None,
     workers: int = 1,
@@ -80,9 +80,10 @@ def score_pairs(
 ) -> NDArray[np.float64]:
     """Return each pair's probability of being a paraphrase. With `errors="skip"`, a bad pair gives NaN.
 
-    The work is done on `workers` threads (-1 for every core), or else by the cluster of a Dask `client`.
+    `measure="support"` gives the probability that the first text supports the second instead, and `"similarity"` how
+    near they are. The work is done on `workers` threads (-1 for every core), or else by the cluster of a Dask `client`.
     """
-    judge = Judge(model, lang)
+    judge = Judge(model, lang, measure)
     with running(judge, workers, client) as run:
-        rows = results(run, judge, Judge.distributions, pairs, progress, errors)
-        return np.fromiter((np.nan if row is None else row[PARAPHRASE] for row in rows), dtype=np.float64)
+        values = results(run, judge, Judge.measurements, pairs, progress, errors)
+        return np.fromiter((np.nan if value is None else value for value in values), dtype=np.float64)

@@ -1,4 +1,4 @@
-"""Our method: a small network over features of the plain and the role-aware match."""
+"""The method that users fit: a small network over features of the plain and the role-aware match."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from cwembed.vectors import Vectors
 from ..analysis import Analyzer, Lexicon
 from ..encoding import RecursiveAutoencoder
 from ..inputs import Side
-from ..judging import PARAPHRASE, Extractor, FeatureModel, bundled_model, fit_model
+from ..judging import FEATURES, PARAPHRASE, Extractor, FeatureModel, bundled_model, fit_model
 from ..languages import Language, word_vectors
 from .method import Setup
 
@@ -25,7 +25,7 @@ def _untrained_inputs(language: Language, vectors: Vectors | None) -> Extractor:
     analyzer = bundled.extractor.analyzer
     if vectors is not None:
         analyzer = Analyzer(language, vectors, analyzer.lexicon, analyzer.weighting)
-    return Extractor(analyzer, bundled.input_names, bundled.extractor.settings)
+    return Extractor(analyzer, FEATURES, bundled.extractor.settings)
 
 
 class Combined:

@@ -11,7 +11,11 @@ from .differences import Difference, cut, on_other_words
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """Whether two texts are paraphrases, what was paired with what, and what differs."""
+    """Whether two texts are paraphrases, what was paired with what, and what differs.
+
+    `support` is the probability that the first text supports all of the second, and then the reverse. `similarity`,
+    from 0 to 1, is how near they are in subject and sense. Both are None where the model gives neither.
+    """
 
     texts: tuple[str, str]
     lang: str
@@ -21,6 +25,15 @@ class Comparison:
     alignment: tuple[tuple[int, int], ...]
     differences: tuple[Difference, ...]
     _offsets: tuple[Offsets, Offsets]
+    # Older pickles lack these, and get the defaults.
+    support: tuple[float, float] | None = None
+    similarity: float | None = None
+    _langs: tuple[str, str] | None = None
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        """The language that each text was read in."""
+        return self._langs or (self.lang, self.lang)
 
     @property
     def probability(self) -> float:
@@ -42,9 +55,12 @@ class Comparison:
         return {
             "texts": list(self.texts),
             "lang": self.lang,
+            "langs": list(self.langs),
             "label": self.label,
             "probability": self.probability,
             "probabilities": dict(self.probabilities),
+            "support": self.support and list(self.support),
+            "similarity": self.similarity,
             "differences": [difference.to_dict() for difference in self.differences],
             "alignment": [list(link) for link in self.alignment],
             "score": self.match.score,
@@ -55,7 +71,7 @@ class Comparison:
         }
 
     def to_html(self) -> str:
-        """Return a self-contained page that draws both trees."""
+        """Return a self-contained page with the differences marked, and both trees."""
         return views.html_page(self.to_dict())
 
     def __str__(self) -> str:
@@ -72,4 +88,5 @@ class Comparison:
 def with_verdict_of(comparison: Comparison, other: Comparison) -> Comparison:
     """Take over the verdict on the same two texts, where they were cut into other words."""
     differences = tuple(on_other_words(difference, comparison._offsets) for difference in other.differences)
-    return replace(comparison, label=other.label, probabilities=other.probabilities, differences=differences)
+    verdict = {name: getattr(other, name) for name in ("label", "probabilities", "support", "similarity")}
+    return replace(comparison, **verdict, differences=differences)

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 from ..alignment import Change
 from ..analysis import KINDS
 from ..analysis.batch import Offsets, Original
+from ..judging.learned import TELLING_LOSS
 
 Spans = tuple[tuple[int, int], ...]
 
 _ADDITIONS = ("removed", "added")
+_GRADED = ("replaced", *_ADDITIONS)  # the kinds that no rule has named
+_SHARE_OF_WORST = 0.5  # of the loss; where no change has a telling loss, these count
 
 
 class _Fields(NamedTuple):
@@ -123,3 +126,18 @@ def shown(
         changes = [_unequal_words(left, right)]
     ordered = sorted(changes, key=lambda change: (not change.sure, KINDS.index(change.kind)))
     return tuple([_difference(change, left, right) for change in ordered])
+
+
+def shown_by_loss(changes: list[Change], label: str, left: Original, right: Original) -> tuple[Difference, ...]:
+    """List what a rule has named and what the judge holds against the pair: sure changes first, then the costliest."""
+    if label == "paraphrase":
+        return ()
+    changes = changes or [_unequal_words(left, right)]
+    least = TELLING_LOSS
+    if any(change.sure for change in changes):  # then the loss of a stray small word means little
+        changes = [change for change in changes if change.likely or change.kind not in _ADDITIONS]
+    else:
+        least = min(least, _SHARE_OF_WORST * max(change.loss for change in changes))
+    kept = [one for one in changes if one.sure or one.loss >= least or (one.likely and one.kind not in _GRADED)]
+    kept.sort(key=lambda change: (not change.sure, 0 if change.sure else -change.loss, KINDS.index(change.kind)))
+    return tuple([_difference(change, left, right) for change in kept])

@@ -10,17 +10,29 @@ from numpy.typing import NDArray
 
 from .._base.errors import attempt
 from .._base.texts import checked_text
+from ..alignment import Change
 from ..analysis import AnalyzedBatch
+from ..analysis.batch import Original
 from ..inputs import CheckedPair, Side, as_trees, checked_pair, docs_as_texts, text_of
-from ..judging import LABELS, PARAPHRASE, Extractor, FeatureModel, bundled_model, labels_of, lemma_bags
-from ..judging.labels import vetoed
-from ..judging.network import Floats
+from ..judging import (
+    LABELS,
+    MEASURES,
+    PARAPHRASE,
+    Judgements,
+    LearnedJudge,
+    Model,
+    Scores,
+    bundled_model,
+    labels_of,
+    translation_model,
+    vetoed,
+)
 from ..judging.two_labels import PARTIAL_FEATURES, partial_share
-from ..languages import ForeignTexts, Language, as_language, choose_language
+from ..languages import ForeignTexts, Language, as_language, choose_language, crosses_languages
 from . import fitted
 from .combined import Combined
 from .comparison import Comparison, with_verdict_of
-from .differences import Difference, shown
+from .differences import Difference, shown, shown_by_loss
 from .method import Method
 
 Indices = NDArray[np.intp]
@@ -31,9 +43,11 @@ class Verdict(NamedTuple):
     probability: float
     label: str
     differences: tuple[Difference, ...]
+    measured: float  # by the Judge's measure
 
 
 class _Pairs(NamedTuple):
+    model: Model
     batch: AnalyzedBatch
     left: Indices
     right: Indices
@@ -56,11 +70,21 @@ def _as_fitted(model: Any) -> fitted.Fitted | None:
 class Judge:
     """Threads may share one. A pair that cannot be judged gives its ValueError in place of a result."""
 
-    def __init__(self, model: Any = None, lang: str | None = None) -> None:
+    def __init__(self, model: Any = None, lang: str | None = None, measure: str = "paraphrase") -> None:
+        if not isinstance(measure, str) or measure not in MEASURES:
+            raise ValueError(f"measure must be one of {', '.join(map(repr, MEASURES))}; got {measure!r}")
+        self.measure = measure
         self._language = as_language(lang)
         self._fitted = _as_fitted(model)
         if self._fitted is not None and self._language not in (None, self._fitted.language):
             raise ValueError(f"lang is {lang!r}, but the model was fitted on {self._fitted.language.code!r}")
+        if self._fitted is not None and measure != "paraphrase":
+            raise ValueError(f"this model gives no {measure}, as it learned only to tell paraphrases; omit the model")
+
+    @property
+    def chooses_languages(self) -> bool:
+        """Whoever names a language or fits a model knows better."""
+        return self._language is None and self._fitted is None
 
     def _checked(self, row: Any) -> CheckedPair:
         if self._fitted is None:
@@ -81,68 +105,68 @@ class Judge:
         return self._checked((text, text)).language
 
     def foreign_texts(self, noun: str) -> ForeignTexts:
-        """Return a counter of texts in other languages. Whoever names a language or fits a model knows better."""
-        return ForeignTexts(self._language is None and self._fitted is None, noun)
+        """Return a counter of texts in other languages."""
+        return ForeignTexts(self.chooses_languages, noun)
 
     def _paper_method(self) -> Method | None:
         if self._fitted is None or isinstance(self._fitted.method, Combined):
             return None
         return self._fitted.method
 
-    def _model(self, language: Language) -> FeatureModel:
+    def _model(self, language: Language, across: bool = False) -> Model:
         """Return the model whose match explains a verdict; the papers' methods have none of their own."""
         if self._fitted is not None and isinstance(self._fitted.method, Combined):
             return self._fitted.method.model
-        return bundled_model(language)
-
-    def _extractor(self, language: Language) -> Extractor:
-        extractor = self._model(language).extractor
-        return extractor if self._paper_method() is None else extractor.with_names(PARTIAL_FEATURES)
+        model = translation_model(language) if across else bundled_model(language)
+        if self.measure != "paraphrase" and not isinstance(model, LearnedJudge):
+            raise ValueError(f"the model of {language.name} gives no {self.measure}")
+        return model
 
     def analyze(self, sides: Sequence[Side], language: Language) -> AnalyzedBatch:
         return self._model(language).extractor.analyzer.analyze(sides)
 
-    def _probabilities(self, pairs: _Pairs, features: Floats, sure_kinds: NDArray[np.uint16]) -> NDArray[np.float64]:
-        batch, method = pairs.batch, self._paper_method()
-        if method is None:
-            model = self._model(batch.language)
-            bags = lemma_bags(batch.texts, pairs.left, pairs.right) if model.lexical_weights else None
-            found = model.probabilities(features, bags)
-            return vetoed(found, sure_kinds > 0) if self._fitted is None else found
-        sides = [pairs.given[at] if pairs.given else batch.tree(at) for pair in pairs.positions() for at in pair]
+    def _judged(self, pairs: _Pairs, changes: bool = False, alignments: bool = False) -> Judgements:
+        model, batch, left, right, given = pairs
+        if (method := self._paper_method()) is None:
+            judged = model.judge(batch, left, right, changes, alignments)
+            return vetoed(judged) if self._fitted is None else judged
+        extractor = model.extractor.with_names(PARTIAL_FEATURES)
+        measured = extractor.kernel(batch).measure(left, right, changes, alignments)
+        sides = [given[at] if given else batch.tree(at) for pair in pairs.positions() for at in pair]
         trees = as_trees(sides, batch.language)
         found = method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
-        if found.shape[1] == len(LABELS):
-            return found
-        same, share = found[:, 1], partial_share(self._extractor(batch.language), features)
-        return np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
-
-    def _distributions(self, pairs: _Pairs) -> NDArray[np.float64]:
-        kernel = self._extractor(pairs.batch.language).kernel(pairs.batch)
-        measured = kernel.measure(pairs.left, pairs.right)
-        return self._probabilities(pairs, measured.features, measured.sure_kinds)
+        if found.shape[1] != len(LABELS):
+            same, share = found[:, 1], partial_share(extractor, measured.features)
+            found = np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
+        return Judgements(Scores(found), *measured[1:])
 
     def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
         """Return a row per pair of positions, and a column for each of LABELS."""
         left, right = (np.ascontiguousarray(positions, dtype=np.intp) for positions in (left, right))
-        return self._distributions(_Pairs(batch, left, right))
+        return self._judged(_Pairs(self._model(batch.language), batch, left, right)).scores.probabilities
+
+    def _crosses(self, pair: CheckedPair) -> bool:
+        if pair.language.is_default or not self.chooses_languages:
+            return False
+        return crosses_languages(text_of(pair.left), text_of(pair.right), pair.language)
 
     def _each(self, rows: Sequence[Any], work: Callable[[_Pairs], Sequence[Result]]) -> list[Result | ValueError]:
         results: list[Any] = [attempt(self._checked, row) for row in rows]
         # Texts are kept apart from trees, which take a slower way to the kernels.
-        groups: defaultdict[tuple[Language, bool], list[int]] = defaultdict(list)
+        groups: defaultdict[tuple[Language, bool, bool], list[int]] = defaultdict(list)
         for at, pair in enumerate(results):
             if isinstance(pair, CheckedPair):
-                groups[pair.language, isinstance(pair.left, str) and isinstance(pair.right, str)].append(at)
-        for (language, _), places in groups.items():
-            given = [side for at in places for side in results[at].sides]
-            batch = self.analyze(given, language)
+                are_texts = isinstance(pair.left, str) and isinstance(pair.right, str)
+                groups[pair.language, self._crosses(pair), are_texts].append(at)
+        for (language, across, _), places in groups.items():
+            given, model = [side for at in places for side in results[at].sides], self._model(language, across)
+            batch = model.extractor.analyzer.analyze(given)
             for text, error in batch.errors.items():
                 results[places[text // 2]] = error
             usable = [number for number, at in enumerate(places) if isinstance(results[at], CheckedPair)]
             if usable:
                 left = 2 * np.array(usable, dtype=np.intp)
-                for number, result in zip(usable, work(_Pairs(batch, left, left + 1, given)), strict=True):
+                for number, result in zip(usable, work(_Pairs(model, batch, left, left + 1, given)), strict=True):
                     results[places[number]] = result
         return results
 
@@ -152,7 +176,10 @@ class Judge:
 
     def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
         """Return each pair's probabilities of LABELS."""
-        return self._each(self._read_afresh(rows), lambda pairs: self._distributions(pairs).tolist())
+        return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.probabilities.tolist())
+
+    def measurements(self, rows: Sequence[Any]) -> list[float | ValueError]:
+        return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.of(self.measure).tolist())
 
     def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
         return self._each(self._read_afresh(rows), self._verdicts)
@@ -167,38 +194,43 @@ class Judge:
                 results[at] = own if isinstance(own, ValueError) else with_verdict_of(own, verdict)
         return results
 
+    def _differences(
+        self, model: Model, changes: list[Change], label: str, left: Original, right: Original
+    ) -> tuple[Difference, ...]:
+        if self._fitted is None and isinstance(model, LearnedJudge):
+            return shown_by_loss(changes, label, left, right)
+        return shown(changes, label, left, right, must_agree=self._fitted is None)
+
     def _verdicts(self, pairs: _Pairs) -> list[Verdict]:
-        batch = pairs.batch
-        measured = self._extractor(batch.language).kernel(batch).measure(pairs.left, pairs.right, with_changes=True)
-        probabilities = self._probabilities(pairs, measured.features, measured.sure_kinds)
-        columns = pairs.positions(), measured.changes, probabilities[:, PARAPHRASE].tolist(), labels_of(probabilities)
+        original, judged = pairs.batch.original, self._judged(pairs, changes=True)
+        probabilities, measured = judged.scores.probabilities, judged.scores.of(self.measure).tolist()
+        columns = pairs.positions(), judged.changes, probabilities[:, PARAPHRASE].tolist(), labels_of(probabilities)
         return [
             Verdict(
-                probability,
-                label,
-                shown(changes, label, batch.original(left), batch.original(right), self._fitted is None),
+                chance, label, self._differences(pairs.model, changes, label, original(left), original(right)), value
             )
-            for (left, right), changes, probability, label in zip(*columns, strict=True)
+            for (left, right), changes, chance, label, value in zip(*columns, measured, strict=True)
         ]
 
     def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
-        batch = pairs.batch
-        explained = self._extractor(batch.language).kernel(batch).explain(pairs.left, pairs.right)
-        probabilities = self._probabilities(pairs, explained.features, explained.sure_kinds)
-        columns = pairs.positions(), explained.alignments, probabilities.tolist(), labels_of(probabilities)
+        batch, judged = pairs.batch, self._judged(pairs, alignments=True)
+        probabilities, support, similarity, _ = judged.scores
         comparisons = []
-        for (left, right), alignment, row, label in zip(*columns, strict=True):
-            first, second = batch.original(left), batch.original(right)
+        for at, ((left, right), label) in enumerate(zip(pairs.positions(), labels_of(probabilities), strict=True)):
+            first, second, alignment = batch.original(left), batch.original(right), judged.alignments[at]
             comparisons.append(
                 Comparison(
                     texts=(first.text, second.text),
                     lang=batch.language.code,
                     label=label,
-                    probabilities=dict(zip(LABELS, row, strict=True)),
+                    probabilities=dict(zip(LABELS, probabilities[at].tolist(), strict=True)),
                     match=alignment.match(batch.tree(left), batch.tree(right)),
                     alignment=alignment.links,
-                    differences=shown(alignment.changes, label, first, second, self._fitted is None),
+                    differences=self._differences(pairs.model, alignment.changes, label, first, second),
                     _offsets=(first.offsets, second.offsets),
+                    support=None if support is None else (float(support[at, 0]), float(support[at, 1])),
+                    similarity=None if similarity is None else float(similarity[at]),
+                    _langs=(batch.language_of(left).code, batch.language_of(right).code),
                 )
             )
         return comparisons

@@ -21,6 +21,13 @@ def _unpaired(view: View) -> list[str]:
     return [" ".join(tree["words"][at] for at in positions) for tree, positions in sides]
 
 
+def _other_measures(view: View) -> str:
+    if view["support"] is None:
+        return ""
+    forward, backward = view["support"]
+    return f"A supports B: {forward:.2f}; B supports A: {backward:.2f}; similarity: {view['similarity']:.2f}"
+
+
 def text(view: View, colour: bool = False) -> str:
     view = with_whole_phrases(view)
     label = _styled(view["label"], _LABEL_STYLES[view["label"]]) if colour else view["label"]
@@ -29,7 +36,8 @@ def text(view: View, colour: bool = False) -> str:
         stretches = ((printable(piece), differs and colour) for piece, differs in pieces(view, side))
         line = "".join(_styled(piece, _DIFFERENCE_STYLE) if marked else piece for piece, marked in stretches)
         sentences.append(f"{name}: {isolated(line)}")
-    parts = [f"{label} (probability of a paraphrase: {view['probability']:.3f})", "\n".join(sentences)]
+    verdict = f"{label} (probability of a paraphrase: {view['probability']:.3f})\n{_other_measures(view)}"
+    parts = [verdict.rstrip(), "\n".join(sentences)]
     if view["differences"]:
         rows = [(item["kind"], item["left_text"], item["right_text"]) for item in view["differences"]]
         parts.append(text_table(("difference", "A", "B"), rows))
@@ -47,7 +55,8 @@ def figure(view: View) -> dict[str, Any]:
     view = with_whole_phrases(view)
     return {
         **view,
-        "direction": language_of(view["lang"]).direction,
+        "directions": [language_of(lang).direction for lang in view["langs"]],
+        "other_measures": _other_measures(view),
         "pieces": [pieces(view, 0), pieces(view, 1)],
         "drawing": draw(view),
         "colours": COLOURS,

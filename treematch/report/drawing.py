@@ -85,6 +85,7 @@ class _Side:
         self.parents: Sequence[int] = view["trees"][side]["parents"]
         self.owners = _owners(self.parents, [pair[SIDES[side]] for pair in view["pairs"]])
         self.differing = differing(view, side)
+        self.direction = language_of(view["langs"][side]).direction
         narrow = _NARROW_MARKS + "".join(script.narrow_letters for script in language_of(view["lang"]).scripts)
         widths = (sum(_letter_width(letter, narrow) for letter in word) for word in self.words)
         self.widths = [max(width, 8) + _WORD_PADDING for width in widths]
@@ -127,7 +128,7 @@ def draw(view: View) -> Drawing:
     drawing = Drawing(width, links_bottom + _WORD_HEIGHT + lower.height + _MARGIN, [], [], [], [])
     badges: list[dict[int, Badge]] = []
     for side, inner, direction in ((upper, links_top, -1), (lower, links_bottom, 1)):
-        xs = side.centres(width, mirrored=language_of(view["lang"]).direction == "rtl")
+        xs = side.centres(width, mirrored=side.direction == "rtl")
         outer = inner + direction * _WORD_HEIGHT
         middle = (inner + outer) / 2
         boxes = list(side.boxes(xs, min(inner, outer)))

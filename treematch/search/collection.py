@@ -8,10 +8,10 @@ import numpy as np
 from .._base.errors import attempt
 from .._base.texts import checked_text, is_missing
 from ..execution import Runner
-from ..languages import Language
+from ..languages import Language, default_language
 from ..paraphrase.judge import Judge
 from .copies import Copies, Indices, Limits
-from .distinct_texts import DistinctTexts
+from .distinct_texts import DistinctTexts, MixedTexts
 from .links import Linker, Options
 from .times import Clock, UnreadableTime
 
@@ -32,7 +32,7 @@ class Rows(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """The texts of one language, which may pair only with each other."""
+    """Texts that may pair only with each other."""
 
     copies: Copies
     linker: Linker
@@ -63,11 +63,17 @@ def _limits(rows: Rows, errors: dict[int, ValueError]) -> Limits:
     return Limits(sources, times, rows.within)
 
 
+class _Distinct(NamedTuple):
+    text: str
+    language: Language
+    is_other: bool  # it is of the other collection
+
+
 def _rows_by_text(
-    rows: Rows, judge: Judge, errors: dict[int, ValueError]
-) -> dict[Language, dict[tuple[bool, str], list[int]]]:
-    """Map each language, then whether a text is among the others and the text itself, to its rows."""
-    languages: dict[Language, dict[tuple[bool, str], list[int]]] = {}
+    rows: Rows, judge: Judge, across_languages: bool, errors: dict[int, ValueError]
+) -> dict[Language, dict[_Distinct, list[int]]]:
+    """Map each pool's language, and then each of its distinct texts, to its rows."""
+    languages: dict[Language, dict[_Distinct, list[int]]] = {}
     known: dict[str, Language | ValueError] = {}
     for at, value in enumerate(rows.texts):
         text = value if isinstance(value, ValueError) else attempt(checked_text, value)
@@ -77,8 +83,9 @@ def _rows_by_text(
         if isinstance(language, ValueError):
             errors[at] = language
         elif at not in errors:
-            key = rows.split is not None and at >= rows.split, str(text)
-            languages.setdefault(language, {}).setdefault(key, []).append(at)
+            key = _Distinct(str(text), language, rows.split is not None and at >= rows.split)
+            pool = default_language() if across_languages and language.has_translation_model else language
+            languages.setdefault(pool, {}).setdefault(key, []).append(at)
     return languages
 
 
@@ -88,16 +95,21 @@ def prepare(
     """Add unusable rows to `errors`. If `strict`, stop as soon as there is one."""
     limits = _limits(rows, errors)
     pools = []
-    for language, groups in _rows_by_text(rows, judge, errors).items():
+    for language, groups in _rows_by_text(rows, judge, options.across_languages, errors).items():
         if errors and strict:
             break
-        distinct = DistinctTexts([text for _, text in groups], language, run, remote, options.progress)
+        texts, languages, are_other = zip(*groups, strict=True)
+        distinct: DistinctTexts | MixedTexts
+        if options.across_languages:
+            distinct = MixedTexts(texts, languages, run, remote, options.progress)
+        else:
+            distinct = DistinctTexts(texts, language, run, remote, options.progress)
         members = list(groups.values())
         errors.update({row: error for text, error in distinct.errors.items() for row in members[text]})
         owners = np.repeat(np.arange(len(members)), [len(group) for group in members])
         copies = Copies(np.array([row for group in members for row in group]), owners, len(members), limits)
         usable = np.delete(np.arange(len(members)), list(distinct.errors))
-        other = np.array([is_other for is_other, _ in groups])[usable]
+        other = np.array(are_other)[usable]
         queries, targets = (usable, usable) if rows.split is None else (usable[~other], usable[other])
         pools.append(Pool(copies, Linker(distinct, copies, queries, targets, options), usable))
     return pools

@@ -1,4 +1,4 @@
-"""The distinct texts of one language, parsed so that any two of them can be judged."""
+"""Distinct texts, parsed so that any two of them can be judged."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.parallel import counted
+from .._base.errors import unwrapped
+from .._base.parallel import chunked, counted
 from .._base.texts import text_chunks
 from ..analysis import AnalyzedBatch
 from ..execution import Runner
@@ -41,8 +42,12 @@ def _analyze_and_judge(judge: Judge, work: tuple[list[str], Language, Indices, I
     return judge.probabilities(judge.analyze(texts, language), left, right)
 
 
+def _judge_texts(judge: Judge, pairs: list[tuple[str, str]]) -> list[list[float]]:
+    return [unwrapped(row) for row in judge.distributions(pairs)]
+
+
 class DistinctTexts:
-    """On one machine each text is parsed once. A cluster gets texts with each task, so any worker can redo it."""
+    """Texts of one language. On one machine each is parsed once; a cluster gets the texts anew with each task."""
 
     def __init__(self, texts: Sequence[str], language: Language, run: Runner, remote: bool, progress: bool) -> None:
         self._texts, self._language, self._run = texts, language, run
@@ -71,3 +76,37 @@ class DistinctTexts:
             results = self._run(_judge_analyzed, ((self._batch, left[cut], right[cut]) for cut in cuts))
         shown = counted(results, progress and len(left) > 0, len(left), "pairs")
         return np.concatenate([np.empty((0, len(LABELS))), *shown])
+
+
+class MixedTexts:
+    """Texts of languages whose vectors share a space. A pair of two languages is read afresh, with their lexicon."""
+
+    def __init__(
+        self, texts: Sequence[str], languages: Sequence[Language], run: Runner, remote: bool, progress: bool
+    ) -> None:
+        self._texts, self._run = texts, run
+        self._codes = np.array([language.code for language in languages])
+        self._places = np.empty(len(texts), np.intp)  # of each text among those of its language
+        self._parts: dict[str, DistinctTexts] = {}
+        self.errors: dict[int, ValueError] = {}
+        for language in dict.fromkeys(languages):
+            members = np.flatnonzero(self._codes == language.code)
+            part = DistinctTexts([texts[at] for at in members.tolist()], language, run, remote, progress)
+            if not self._parts:
+                self.vectors = np.empty((len(texts), part.vectors.shape[1]), np.float32)
+            self._parts[language.code], self.vectors[members] = part, part.vectors
+            self._places[members] = range(len(members))
+            self.errors |= {int(members[at]): error for at, error in part.errors.items()}
+
+    def probabilities(self, left: Indices, right: Indices, progress: bool = False) -> Probabilities:
+        found = np.empty((len(left), len(LABELS)))
+        crosses = self._codes[left] != self._codes[right]
+        for code, part in self._parts.items():
+            own = ~crosses & (self._codes[left] == code)
+            found[own] = part.probabilities(self._places[left[own]], self._places[right[own]], progress)
+        texts = ([self._texts[at] for at in side[crosses].tolist()] for side in (left, right))
+        pairs = list(zip(*texts, strict=True))
+        if pairs:
+            results = self._run(_judge_texts, chunked(pairs, _PAIRS_A_TASK))
+            found[crosses] = np.concatenate(list(counted(results, progress, len(pairs), "pairs")))
+        return found

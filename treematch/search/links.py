@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..judging import LABELS
 from .copies import Copies, Indices
-from .distinct_texts import DistinctTexts, Probabilities
+from .distinct_texts import DistinctTexts, MixedTexts, Probabilities
 from .inverted_file import InvertedFile
 from .neighbors import Hits, NeighborSearch, picked, ranks
 
@@ -34,10 +34,11 @@ class Options(NamedTuple):
     workers: int
     progress: bool
     own_model: bool
+    across_languages: bool = False
 
     @property
     def least_cosine(self) -> float:
-        usual = self.accept == "paraphrase" and self.threshold >= 0.5 and not self.own_model
+        usual = self.accept == "paraphrase" and self.threshold >= 0.5 and not (self.own_model or self.across_languages)
         return _LEAST_COSINE if usual else _LEAST_COSINE_OTHERWISE
 
     def chances(self, probabilities: Probabilities) -> NDArray[np.float64]:
@@ -65,7 +66,7 @@ class Linker:
     """`queries` and `targets` are the same texts within one collection, and have none in common across two."""
 
     def __init__(
-        self, distinct: DistinctTexts, copies: Copies, queries: Indices, targets: Indices, options: Options
+        self, distinct: DistinctTexts | MixedTexts, copies: Copies, queries: Indices, targets: Indices, options: Options
     ) -> None:
         self._texts, self._copies, self._options = distinct, copies, options
         self._queries, self._targets = queries, targets

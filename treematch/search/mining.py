@@ -29,7 +29,14 @@ _PAIR = np.dtype([("i", np.int64), ("j", np.int64), ("probability", np.float64)]
 
 
 def checked_options(
-    threshold: float, accept: str, neighbors: int, exact: bool, workers: int, progress: bool, model: Any
+    threshold: float,
+    accept: str,
+    neighbors: int,
+    exact: bool,
+    workers: int,
+    progress: bool,
+    model: Any,
+    across_languages: bool,
 ) -> Options:
     if not isinstance(threshold, numbers.Real) or not 0 <= threshold <= 1:
         raise ValueError(f"threshold must be between 0 and 1, got {threshold!r}")
@@ -37,7 +44,8 @@ def checked_options(
         raise ValueError(f"accept must be 'paraphrase' or 'partial', got {accept!r}")
     if not isinstance(neighbors, numbers.Integral) or neighbors < 1:
         raise ValueError(f"neighbors must be a positive integer, got {neighbors!r}")
-    return Options(threshold, accept, int(neighbors), exact, thread_count(workers), progress, model is not None)
+    threads = thread_count(workers)
+    return Options(threshold, accept, int(neighbors), exact, threads, progress, model is not None, across_languages)
 
 
 def _pair_array(left: Indices, right: Indices, chances: NDArray[np.float64]) -> NDArray[Any]:
@@ -48,6 +56,8 @@ def _pair_array(left: Indices, right: Indices, chances: NDArray[np.float64]) -> 
 
 class Miner:
     def __init__(self, rows: Rows, judge: Judge, options: Options, errors: str, client: Any) -> None:
+        if options.across_languages and not judge.chooses_languages:
+            raise ValueError("pairing across languages needs the bundled models, and no lang")
         self._refusals = Refusals(errors, "text")
         self._rows, self._judge, self._options, self._errors, self._client = rows, judge, options, errors, client
         self.foreign = judge.foreign_texts("text")
@@ -156,6 +166,7 @@ def mine(
     other_times: Any = None,
     neighbors: int = NEIGHBORS,
     exact: bool = False,
+    across_languages: bool = False,
     lang: str | None = None,
     model: Any = None,
     workers: int = 1,
@@ -167,13 +178,14 @@ def mine(
 
     `i` is a position in `texts`; `j` is a later one, or one in `others`. `accept="partial"` adds the probability of
     that label. With `sources`, a pair's two texts have different ones; with `times`, they are at most `within`
-    apart, given as "6h", a timedelta or seconds. `other_sources` and `other_times` belong to `others`.
+    apart, given as "6h", a timedelta or seconds. `other_sources` and `other_times` belong to `others`. Texts of
+    two languages pair only if `across_languages`.
 
     The model sees only pairs with near sentence vectors, at most `neighbors` for a text; a warning tells when that cap
     may have lost pairs. Past 100,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
     client. With `errors="skip"`, unusable texts are in no pair.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages)
     rows = _rows(texts, others, (sources, other_sources), (times, other_times), within)
     return Miner(rows, Judge(model, lang), options, errors, client).pairs()[0]
 
@@ -188,6 +200,7 @@ def cluster(
     within: Any = None,
     neighbors: int = NEIGHBORS,
     exact: bool = False,
+    across_languages: bool = False,
     lang: str | None = None,
     model: Any = None,
     workers: int = 1,
@@ -200,6 +213,6 @@ def cluster(
     A text and its representative are a pair that `mine` would accept, and a representative is its own. Texts with the
     most partners become representatives first. With `errors="skip"`, an unusable text gets -1.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages)
     rows = _rows(texts, None, (sources, None), (times, None), within)
     return Miner(rows, Judge(model, lang), options, errors, client).groups()[0]

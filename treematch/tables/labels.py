@@ -8,17 +8,19 @@ from .names import usual_names
 from .rows import Row, Table, cell_text
 
 _WHOLE_NUMBER = re.compile(r"([01])(?:[.,]0*)?(?:[eE]\+?0+)?")
+_SPELLINGS = {"support": "entailment/neutral/contradiction"}
 
 
-def _label(value: Any) -> str | None:
-    text = cell_text(value).strip()
+def _label(value: Any, measure: str) -> str | None:
+    names, text = usual_names(), cell_text(value).strip()
+    labels = names.support_labels if measure == "support" else names.labels
     if any(map(str.isdigit, text)):
         number = _WHOLE_NUMBER.fullmatch(text)
-        return usual_names().labels[number[1]] if number else None
-    return usual_names().labels.get(name_key(text))
+        return labels[number[1]] if number else None
+    return labels.get(name_key(text))
 
 
-def label_column(table: Table, name: str | None) -> int:
+def label_column(table: Table, name: str | None, measure: str = "paraphrase") -> int:
     if name is not None:
         return find_column(table.header, name)
     others = [column for column in range(len(table.header)) if column not in table.text_columns]
@@ -28,7 +30,7 @@ def label_column(table: Table, name: str | None) -> int:
     readable = [
         column
         for column in named or others
-        if 2 * sum(_label(row.cells[column]) is not None for row in table.sample) > len(table.sample)
+        if 2 * sum(_label(row.cells[column], measure) is not None for row in table.sample) > len(table.sample)
     ]
     if len(readable) != 1:
         raise ValueError(
@@ -37,11 +39,11 @@ def label_column(table: Table, name: str | None) -> int:
     return readable[0]
 
 
-def label_of(row: Row, column: int) -> str:
-    label = _label(row.cells[column])
+def label_of(row: Row, column: int, measure: str = "paraphrase") -> str:
+    label = _label(row.cells[column], measure)
     if label is None:
         raise ValueError(
             f"the label {cell_text(row.cells[column])[:40]!r} is none of "
-            "1/0, true/false, yes/no and paraphrase/partial/different"
+            f"1/0, true/false, yes/no and {_SPELLINGS.get(measure, 'paraphrase/partial/different')}"
         )
     return label

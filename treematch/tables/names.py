@@ -14,6 +14,7 @@ class UsualNames(NamedTuple):
     label_columns: frozenset[str]
     column_words: frozenset[str]  # any that the name of a column may hold
     labels: dict[str, str]  # by spelling
+    support_labels: dict[str, str]
 
 
 @cache
@@ -29,6 +30,11 @@ def _names_in(languages: tuple[Language, ...]) -> UsualNames:
         return re.compile(f"{noun}(?:{marks})|(?:{marks}){noun}")
 
     labels = {word: label for label in ("paraphrase", "partial", "different") for word in words(label)}
+    labels |= {"1": "paraphrase", "0": "different"}
+    # A partial paraphrase may be supported or not.
+    plain = {"paraphrase": "supported", "different": "unsupported"}
+    support_labels = {word: plain[label] for word, label in labels.items() if label in plain}
+    support_labels |= {word: label for label in plain.values() for word in words(label)}
     return UsualNames(
         text=re.compile(f"(?:{any_of('text_columns')})s?"),
         first_text=text_of_pair(f"1|{any_of('first')}"),
@@ -37,7 +43,8 @@ def _names_in(languages: tuple[Language, ...]) -> UsualNames:
         column_words=frozenset(
             words("text_columns", "pair_columns", "other_columns", "label_columns", "first", "second")
         ),
-        labels=labels | {"1": "paraphrase", "0": "different"},
+        labels=labels,
+        support_labels=support_labels,
     )
 
 

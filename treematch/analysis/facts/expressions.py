@@ -2,7 +2,6 @@
 
 import ast
 import math
-import zlib
 from collections.abc import Callable, Mapping
 from functools import reduce
 
@@ -25,11 +24,6 @@ FIELDS = {field.name.lower(): field.value for field in Field}
 _PROPERTIES = {each.name.lower(): each.value for each in Property}
 
 
-def symbol(name: str) -> int:
-    """Return the number that stands for a name such as "length" in a field, in every language."""
-    return zlib.crc32(name.encode()) + 1
-
-
 class Compiler:
     """Adds the expressions of one rule to a cascade, and returns their numbers."""
 
@@ -42,17 +36,15 @@ class Compiler:
         return self._variables[node.id]
 
     def _string(self, text: str, compared_with: ast.expr | None) -> float:
-        """A string means what it is compared with: a letter, a tag, a relation, a category or a word."""
+        """A string means what it is compared with: a letter, a tag, a relation, a category, or else a word or name."""
         if isinstance(compared_with, ast.Subscript):
             return ord(text)
         readers: dict[str, Callable[[str], float]] = {
             "tag": UPOS.index,
             "arc": RELATIONS.index,
             "category": self._category,
-            "form": literal_field,
-            "lemma": literal_field,
         }
-        return readers.get(getattr(compared_with, "attr", ""), symbol)(text)
+        return readers.get(getattr(compared_with, "attr", ""), literal_field)(text)
 
     def _comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> int:
         if isinstance(operator, ast.NotEq | ast.NotIn):

@@ -1,0 +1,55 @@
+"""What a model says of a run of pairs, and what overrules it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..alignment import Alignment, Change
+from .labels import LABELS, PARAPHRASE
+
+Indices = NDArray[np.intp]
+Numbers = NDArray[np.float64]
+
+MEASURES = ("paraphrase", "support", "similarity")
+# What a sure difference leaves of the model's probability. Rules err too, and the pairs keep their order.
+_LEFT_BY_VETO = 0.2
+# Support is only held below one half, by this start and slope: a text that differs may yet imply the other.
+_MOST_SUPPORT = 0.3, 0.15
+
+
+class Scores(NamedTuple):
+    """Each has a row per pair. Only a learned judge gives more than the first."""
+
+    probabilities: Numbers  # of LABELS
+    support: Numbers | None = None  # that the left text supports the right, and the right the left
+    similarity: Numbers | None = None
+    contradiction: Numbers | None = None
+
+    def of(self, measure: str) -> Numbers:
+        """Return a number per pair for one of MEASURES."""
+        if measure == "paraphrase":
+            return self.probabilities[:, PARAPHRASE]
+        assert self.support is not None and self.similarity is not None
+        return self.support[:, 0] if measure == "support" else self.similarity
+
+
+class Judgements(NamedTuple):
+    """The two lists are empty unless they were asked for."""
+
+    scores: Scores
+    sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
+    changes: list[list[Change]]
+    alignments: list[Alignment]
+
+
+def vetoed(judgements: Judgements) -> Judgements:
+    """Move nearly all to `different` in the pairs that have a sure difference. They stay as similar as they were."""
+    probabilities, support, similarity, contradiction = judgements.scores
+    left = np.where(judgements.sure_kinds > 0, _LEFT_BY_VETO, 1)
+    probabilities = left[:, None] * probabilities
+    probabilities[:, LABELS.index("different")] += 1 - left
+    if support is not None and contradiction is not None:
+        most = np.where(judgements.sure_kinds[:, None] > 0, _MOST_SUPPORT[0] + _MOST_SUPPORT[1] * support, 1)
+        support, contradiction = np.minimum(support, most), left * contradiction + 1 - left
+    return judgements._replace(scores=Scores(probabilities, support, similarity, contradiction))

@@ -1,0 +1,77 @@
+"""The judge, with all that it needs to read a pair."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cwembed import storage
+
+from ...analysis import AnalyzedBatch, Analyzer
+from ...languages import Language
+from ..features import IDENTICAL, Extractor
+from ..judgements import Indices, Judgements, Scores
+from ..saved_inputs import inputs_from_arrays, inputs_to_arrays
+from ..two_labels import PARTIAL_FEATURES, partial_share
+from . import weights
+from ._evidence import WordRows
+from ._kernel import JudgeKernel
+
+ANSWERS = ("supported", "neither", "contradicted")
+TELLING_LOSS = 0.25  # from here on, a word is a reason for a verdict
+_SUREST = 50  # logit
+_SUPPORT_IN_SIMILARITY = 0.2  # the network learned similarity mostly from cosines, which overlook a changed fact
+# The probabilities of contradiction that leave all and nothing of `partial`. The network often takes two different
+# added clauses for a contradiction, so it must be surer where the match finds only additions.
+_RULES_OUT_PARTIAL, _RULES_OUT_ADDITIONS = (0.3, 0.7), (0.7, 0.95)
+
+
+def _scores(logits: NDArray[np.float64], is_identical: NDArray[np.bool_], only_added: NDArray[np.float64]) -> Scores:
+    """A paraphrase needs support both ways, so the network only says how much of the lesser support is left."""
+    odds = np.exp(np.clip(logits, -_SUREST, _SUREST))
+    answers, verdict = odds[:, : 2 * len(ANSWERS)].reshape(-1, 2, len(ANSWERS)), odds[:, 2 * len(ANSWERS) :]
+    answers, verdict = answers / answers.sum(axis=2, keepdims=True), verdict / (1 + verdict)
+    answers[is_identical], verdict[is_identical] = (1, 0, 0), 1
+    support, contradiction = answers[:, :, 0], answers[:, :, 2].max(axis=1)
+    left_over, share, similarity = verdict.T
+    same = support.min(axis=1) * left_over
+    by_network = np.minimum(share, np.interp(contradiction, _RULES_OUT_PARTIAL, (1, 0)))
+    by_match = only_added * np.interp(contradiction, _RULES_OUT_ADDITIONS, (1, 0))
+    partial = (1 - same) * np.maximum(by_network, by_match)
+    similarity = similarity + _SUPPORT_IN_SIMILARITY * (support.mean(axis=1) - similarity)
+    probabilities = np.column_stack([np.maximum(1 - same - partial, 0), partial, same])
+    return Scores(probabilities, support, similarity, contradiction)
+
+
+class LearnedJudge:
+    """`inputs` measures the named features that the network reads, and `rows` places words in its table."""
+
+    def __init__(self, inputs: Extractor, arrays: storage.Arrays, rows: Mapping[str, int]) -> None:
+        if len(inputs.names) != len(arrays["feature_means"]):
+            raise ValueError(f"the network takes {len(arrays['feature_means'])} features, not {len(inputs.names)}")
+        self.input_names, self.arrays, self.rows = inputs.names, arrays, dict(rows)
+        self.extractor = inputs.with_names(list(dict.fromkeys([*inputs.names, IDENTICAL, *PARTIAL_FEATURES])))
+        self._weights, self._listed = weights.loaded(arrays), WordRows(self.rows)
+
+    def kernel(self, batch: AnalyzedBatch) -> JudgeKernel:
+        return JudgeKernel(self.extractor.kernel(batch), self._listed, self._weights, TELLING_LOSS)
+
+    def judge(
+        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
+    ) -> Judgements:
+        judged = self.kernel(batch).judge(left, right, changes, alignments)
+        is_identical = self.extractor.column(judged.features, IDENTICAL) > 0
+        scores = _scores(judged.logits.astype(np.float64), is_identical, partial_share(self.extractor, judged.features))
+        return Judgements(scores, judged.sure_kinds, judged.changes, judged.alignments)
+
+    def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
+        arrays, settings = inputs_to_arrays(self.extractor, self.input_names, with_vectors)
+        arrays |= {"words": storage.pack_words(list(self.rows)), "rows": np.array([*self.rows.values()], np.int32)}
+        return arrays | storage.nested("network", self.arrays), settings
+
+    @classmethod
+    def from_arrays(
+        cls, language: Language, arrays: storage.Arrays, settings: storage.Settings, analyzer: type[Analyzer]
+    ) -> "LearnedJudge":
+        rows = dict(zip(storage.unpack_words(arrays["words"]), arrays["rows"].tolist(), strict=True))
+        return cls(inputs_from_arrays(language, arrays, settings, analyzer), storage.unnested("network", arrays), rows)
