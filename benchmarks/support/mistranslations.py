@@ -1,6 +1,7 @@
 """Translations with one change made by rule, in the English text or in the Hebrew."""
 
 import re
+from functools import cache
 from random import Random
 
 from treematch import parse
@@ -12,13 +13,14 @@ def _other_number(text, random):
     return re.sub(r"(?<![\d,.:])\d+(?![,.:]?\d)", lambda old: str(int(old[0]) + random.randint(1, 9)), text, count=1)
 
 
+@cache
 def _names(text):
     tree = parse(text)
     return [span for span, tag in zip(tree.offsets, tree.tags, strict=True) if tag == "PROPN" and span[1] - span[0] > 3]
 
 
 def _other_name(text, others, random):
-    donor = random.choice([other for other in others if other != text and _names(other)][:30])
+    donor = random.choice([other for other in others if other != text and _names(other)])
     for start, end in random.sample(_names(text), len(_names(text))):
         return text[:start] + donor[slice(*random.choice(_names(donor)))] + text[end:]
     return text

@@ -23,6 +23,34 @@ def principal_components(vectors: Matrix, dim: int) -> Matrix:
     return unit(centred @ directions[:, ::-1][:, :dim])
 
 
+class TunedVectors:
+    """Word vectors that learn from losses on their weighted sums."""
+
+    def __init__(self, start: Matrix, weights: Matrix, rate: float) -> None:
+        self._origin, self._weights = torch.tensor(start), torch.tensor(weights)
+        self._table = torch.nn.Embedding.from_pretrained(torch.tensor(start), freeze=False, sparse=True)
+        self.optimizer = torch.optim.SparseAdam(list(self._table.parameters()), lr=rate)
+
+    def sums_and_drift(self, texts: Sequence[Sequence[int]]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return each text's unit sum, and how far their words have turned from their start, on average."""
+        tokens = torch.tensor([word for text in texts for word in text])
+        offsets = torch.tensor(np.cumsum([0] + [len(text) for text in texts[:-1]]))
+        words, places = tokens.unique(return_inverse=True)
+        vectors = self._table(words)
+        sums = torch.nn.functional.embedding_bag(
+            places, vectors, offsets, mode="sum", per_sample_weights=self._weights[tokens]
+        )
+        return torch.nn.functional.normalize(sums), (1 - torch.cosine_similarity(vectors, self._origin[words])).mean()
+
+    def step(self, loss: torch.Tensor) -> None:
+        self.optimizer.zero_grad()
+        loss.backward()
+        self.optimizer.step()
+
+    def matrix(self) -> Matrix:
+        return self._table.weight.detach().numpy()
+
+
 def imitate(
     start: Matrix,
     weights: Matrix,
@@ -43,32 +71,20 @@ def imitate(
     if not batch:
         return start
     random = np.random.default_rng(0)
-    table = torch.nn.Embedding.from_pretrained(torch.tensor(start), freeze=False, sparse=True)
-    optimizer = torch.optim.SparseAdam(list(table.parameters()), lr=rate)
-    origin, word_weights = torch.tensor(start), torch.tensor(weights)
+    tuned = TunedVectors(start, weights, rate)
     teacher = torch.nn.functional.normalize(torch.tensor(targets - targets.mean(axis=0)))
     steps = len(texts) // batch
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, epochs * steps)
+    schedule = torch.optim.lr_scheduler.LinearLR(tuned.optimizer, 1, 0.05, epochs * steps)
     for _ in tqdm(range(epochs)):
         for rows in _batches_of_neighbours(teacher, batch, random)[:steps]:
-            tokens = torch.tensor([word for row in rows for word in texts[row]])
-            offsets = torch.tensor(np.cumsum([0] + [len(texts[row]) for row in rows[:-1]]))
-            words, places = tokens.unique(return_inverse=True)
-            vectors = table(words)
-            sums = torch.nn.functional.embedding_bag(
-                places, vectors, offsets, mode="sum", per_sample_weights=word_weights[tokens]
-            )
-            student = torch.nn.functional.normalize(sums)
+            student, drift = tuned.sums_and_drift([texts[row] for row in rows])
             wanted = teacher[rows] @ teacher[rows].T
             # Alike pairs are few, and they are the ones that a paraphrase model has to rank.
             emphasis = 1 + 20 * wanted.clamp(min=0) ** 2
             mismatch = (emphasis * (student @ student.T - wanted) ** 2).mean()
-            drift = 1 - torch.cosine_similarity(vectors, origin[words])
-            optimizer.zero_grad()
-            (100 * mismatch + anchor * drift.mean()).backward()
-            optimizer.step()
+            tuned.step(100 * mismatch + anchor * drift)
             schedule.step()
-    return table.weight.detach().numpy()
+    return tuned.matrix()
 
 
 def _batches_of_neighbours(teacher: torch.Tensor, batch: int, random: np.random.Generator) -> list[NDArray[np.intp]]:

@@ -116,9 +116,8 @@ class Editor:
         """Return an edit of nearly every text, of a kind drawn by `odds`."""
         found = {}
         for text, tree in zip(texts, treematch.parse_many(texts, lang="en"), strict=True):
-            self._chooser.seed(
-                f"{text} {odds}"
-            )  # so that a change in the other texts does not send this one to the teacher again
+            # A change in the other texts must not send this one to the teacher again.
+            self._chooser.seed(f"{text} {odds}")
             words = _words(tree)
             places = self._chooser.sample(range(len(words)), len(words))
             kinds = self._chooser.choices(list(odds), list(odds.values()), k=6)

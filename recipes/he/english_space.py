@@ -9,6 +9,7 @@ from scipy.linalg import orthogonal_procrustes
 import cwembed
 from treematch.encoding.weighted import frequency_weights
 
+from ..common.distil import TunedVectors
 from ..common.teachers import Matrix, unit
 from ..en.vectors import tokens
 
@@ -59,23 +60,12 @@ def tuned_on_translations(
     batch: int = 256,
 ) -> Matrix:
     """Draw the weighted sum of each text, given as rows of `start`, to its translation's and away from the others."""
-    table = torch.nn.Embedding.from_pretrained(torch.tensor(start), freeze=False, sparse=True)
-    optimizer = torch.optim.SparseAdam(list(table.parameters()), lr=rate)
-    origin, word_weights, wanted = torch.tensor(start), torch.tensor(weights), torch.tensor(unit(targets))
+    tuned, wanted = TunedVectors(start, weights, rate), torch.tensor(unit(targets))
     random = np.random.default_rng(0)
     for _ in range(epochs):
         for rows in np.array_split(random.permutation(len(texts)), -(-len(texts) // batch)):
-            pieces = torch.tensor([word for row in rows for word in texts[row]])
-            offsets = torch.tensor(np.cumsum([0] + [len(texts[row]) for row in rows[:-1]]))
-            words, places = pieces.unique(return_inverse=True)
-            vectors = table(words)
-            sums = torch.nn.functional.embedding_bag(
-                places, vectors, offsets, mode="sum", per_sample_weights=word_weights[pieces]
-            )
-            cosines = torch.nn.functional.normalize(sums) @ wanted[rows].T
+            sums, drift = tuned.sums_and_drift([texts[row] for row in rows])
+            cosines = sums @ wanted[rows].T
             confusion = torch.nn.functional.cross_entropy(cosines / _TEMPERATURE, torch.arange(len(rows)))
-            drift = 1 - torch.cosine_similarity(vectors, origin[words])
-            optimizer.zero_grad()
-            (confusion - cosines.diagonal().mean() + anchor * drift.mean()).backward()
-            optimizer.step()
-    return table.weight.detach().numpy()
+            tuned.step(confusion - cosines.diagonal().mean() + anchor * drift)
+    return tuned.matrix()

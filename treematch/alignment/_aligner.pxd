@@ -20,11 +20,14 @@ cdef class Aligner:
     cdef Contrasts contrasts
     cdef bint mirrored              # side 0 of those above is the caller's right text
     cdef vector[int32_t] _noted     # per pair: how many changes; per change: its fields, and two lists of words
+    cdef list _alignments
 
     # For a pair, call `start`, then `matcher.match_plain` if it is needed, then `align` if that is.
     cdef int start(self, size_t left, size_t right) except -1 nogil
     cdef int align(self) except -1 nogil
-    # The changes of many pairs can be noted without the GIL, and then taken at once.
-    cdef int note_changes(self) except -1 nogil
-    cdef list take_changes(self)
-    cdef object result(self)
+    # What was found in many pairs can be noted without the GIL, and then taken at once.
+    cdef int note(self, bint with_changes, bint with_alignments) except -1 nogil
+    cdef tuple take_notes(self)
+    cdef int _note_changes(self) except -1 nogil
+    cdef list _take_changes(self)
+    cdef int _note_alignment(self) except -1 with gil

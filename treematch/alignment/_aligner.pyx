@@ -24,7 +24,7 @@ cdef class Aligner:
 
     def __cinit__(self, AnalyzedTexts texts not None, settings, word_matcher=None):
         thresholds = settings.thresholds._asdict()
-        self.texts = texts
+        self.texts, self._alignments = texts, []
         self.shortener = Shortener(texts)
         self.likeness = Likeness(texts.lexicon, texts.dim, settings.sameness._asdict())
         self.matcher = TreeMatcher(self.likeness, settings.blend._asdict(), thresholds, word_matcher)
@@ -59,7 +59,18 @@ cdef class Aligner:
         self.align()
         return [(pair.left, pair.right) for pair in self.matcher.pairs]
 
-    cdef int note_changes(self) except -1 nogil:
+    cdef int note(self, bint with_changes, bint with_alignments) except -1 nogil:
+        """Keep what is asked for of the pair that was aligned last. An Alignment holds its changes."""
+        if with_alignments:
+            return self._note_alignment()
+        return self._note_changes() if with_changes else 0
+
+    cdef tuple take_notes(self):
+        """Return the lists of Changes and the Alignments."""
+        alignments, self._alignments = self._alignments, []
+        return self._take_changes(), alignments
+
+    cdef int _note_changes(self) except -1 nogil:
         cdef int32_t change, side, at, kind
         cdef size_t count_at
         self._noted.push_back(self.findings.changes.size())
@@ -80,7 +91,7 @@ cdef class Aligner:
                         self._noted[count_at] += 1
         return 0
 
-    cdef list take_changes(self):
+    cdef list _take_changes(self):
         """Return a list of Changes for each pair that was noted."""
         cdef const int32_t* cursor = self._noted.data()
         cdef const int32_t* end = cursor + self._noted.size()
@@ -100,11 +111,10 @@ cdef class Aligner:
         self._noted.clear()
         return pairs
 
-    cdef object result(self):
-        """Return the Alignment of the pair that was aligned last."""
+    cdef int _note_alignment(self) except -1 with gil:
         cdef size_t at
-        self.note_changes()
-        (changes,) = self.take_changes()
+        self._note_changes()
+        (changes,) = self._take_changes()
         if self.shortener.texts[0] != self.shortener.given[0]:  # users see the match of all the words
             with nogil:
                 self.likeness.fill(self.shortener.given[0], self.shortener.given[1])
@@ -117,7 +127,7 @@ cdef class Aligner:
             links = {(right, left) for left, right in links}
             for at in range(pairs.size()):
                 pairs[at].left, pairs[at].right = pairs[at].right, pairs[at].left
-        return Alignment(
+        alignment = Alignment(
             changes=changes,
             links=tuple(sorted(links)),
             left_vectors=self.matcher.node_vectors(self.mirrored),
@@ -127,3 +137,5 @@ cdef class Aligner:
             iterations=self.matcher.result.iterations,
             packed_pairs=(<const char*>pairs.data())[: pairs.size() * sizeof(NodePair)] if pairs.size() else b"",
         )
+        self._alignments.append(alignment)
+        return 0

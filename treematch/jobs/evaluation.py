@@ -15,7 +15,7 @@ from ..paraphrase.judge import Judge
 from ..report.results import BINS, EXPLAINED_PAIRS, bin_of, results_page
 from ..tables.labels import label_of
 from ..tables.rows import Row, Table
-from .labelled import row_refusals
+from .labelled import labelled, row_refusals
 from .scoring import Score, scored_chunks
 from .summaries import explained
 
@@ -96,8 +96,7 @@ class Evaluation:
 def _labelled_rows(table: Table, column: int, measure: str, refusals: Refusals) -> Iterator[Row]:
     for row in table.rows:
         try:
-            table.texts(row)
-            label_of(row, column, measure)
+            labelled(table, column, row, measure)
         except ValueError as error:
             refusals.add(table.place(row.line), error)
         else:

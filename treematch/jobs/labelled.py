@@ -16,5 +16,5 @@ def row_refusals(errors: str) -> Refusals:
     return Refusals(errors, "row", for_command=True)
 
 
-def labelled(table: Table, column: int, row: Row) -> Labelled:
-    return Labelled(table.texts(row), label_of(row, column))
+def labelled(table: Table, column: int, row: Row, measure: str = "paraphrase") -> Labelled:
+    return Labelled(table.texts(row), label_of(row, column, measure))

@@ -115,20 +115,15 @@ cdef class FeatureKernel:
         cdef uint16_t[::1] kinds = sure_kinds
         cdef Py_ssize_t pair
         cdef bint must_align = with_changes or with_alignments
-        alignments = []
         try:
             with nogil:
                 for pair in range(left.shape[0]):
                     self.measure_pair(left[pair], right[pair], must_align, &rows[pair, 0])
                     if must_align or self.needs_alignment:
                         kinds[pair] = self.aligner.findings.sure_kinds()
-                    if with_alignments:
-                        with gil:
-                            alignments.append(self.aligner.result())
-                    elif with_changes:
-                        self.aligner.note_changes()
+                    self.aligner.note(with_changes, with_alignments)
         finally:
-            changes = self.aligner.take_changes()
+            changes, alignments = self.aligner.take_notes()
         return Measured(features, sure_kinds, changes, alignments)
 
 

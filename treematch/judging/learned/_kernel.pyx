@@ -94,7 +94,6 @@ cdef class JudgeKernel:
         cdef float[:, ::1] feature_rows = features, logit_rows = logits
         cdef uint16_t[::1] kinds = sure_kinds
         cdef Py_ssize_t pair
-        alignments = []
         try:
             with nogil:
                 for pair in range(left.shape[0]):
@@ -102,11 +101,7 @@ cdef class JudgeKernel:
                     kinds[pair] = self.aligner.findings.sure_kinds()
                     if with_changes or with_alignments:
                         self._weigh_changes()
-                    if with_alignments:
-                        with gil:
-                            alignments.append(self.aligner.result())
-                    elif with_changes:
-                        self.aligner.note_changes()
+                    self.aligner.note(with_changes, with_alignments)
         finally:
-            changes = self.aligner.take_changes()
+            changes, alignments = self.aligner.take_notes()
         return Judged(features, logits, sure_kinds, changes, alignments)
