@@ -87,7 +87,7 @@ def test_shared_text_does_not_hide_a_change(data, table):
         found = score_pairs(longer)
         rows.append((count, *(percent(np.mean(found[kept] >= 0.5)) for kept in (truth, ~truth))))
     table("DEMETR accepted after equal sentences, %", ("sentences", "unchanged", "changed"), rows)
-    assert float(rows[-1][2]) < float(rows[0][2]) + 7
+    assert float(rows[-1][2]) < float(rows[0][2]) + 1
 
 
 def test_speed(data, seconds, table):

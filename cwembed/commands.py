@@ -14,6 +14,14 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
+class Question(click.Command):
+    """A command that answers no by the exit status 1, so that its errors get 2, as those of diff do."""
+
+
+class _Trouble(click.ClickException):
+    exit_code = 2
+
+
 class Program(click.Group):
     """A group whose `modules` map each command's name to a module that defines `command`.
 
@@ -46,6 +54,10 @@ class Program(click.Group):
             if error.errno == errno.EPIPE:
                 raise  # click leaves quietly when the reader has gone
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise click.ClickException(cause) from error
+            raise self._failure(ctx, cause) from error
         except (ValueError, ImportError, MemoryError) as error:
-            raise click.ClickException(" ".join(str(error).splitlines()) or "out of memory") from error
+            raise self._failure(ctx, " ".join(str(error).splitlines()) or "out of memory") from error
+
+    def _failure(self, ctx: click.Context, cause: str) -> click.ClickException:
+        answers = isinstance(self.get_command(ctx, ctx.invoked_subcommand or ""), Question)
+        return _Trouble(cause) if answers else click.ClickException(cause)

@@ -16,8 +16,8 @@ from treematch.languages import all_languages
 
 ROOT = Path(__file__).parents[1]
 LAYERS = """
-    cwembed _base languages report tables trees parsing encoding matching reductions inputs api analysis alignment
-    judging execution paraphrase search jobs cli __init__ __main__
+    cwembed _base languages report tables documents trees parsing encoding matching reductions inputs api analysis
+    alignment judging passages execution paraphrase search jobs cli __init__ __main__
 """.split()  # noqa: SIM905
 SOURCES = sorted(
     path.relative_to(ROOT)

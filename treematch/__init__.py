@@ -7,7 +7,19 @@ from ._base.version import VERSION
 from .api import best_match, best_matches
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
-from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs, to_dataframe
+from .paraphrase import (
+    Check,
+    Comparison,
+    Difference,
+    DocumentComparison,
+    check,
+    check_many,
+    compare,
+    compare_documents,
+    compare_pairs,
+    score_pairs,
+    to_dataframe,
+)
 from .parsing import Parser, parse, parse_many, train_parser
 from .search import cluster, mine
 from .trees import Tree, read_brackets, read_conllu
@@ -18,8 +30,10 @@ if TYPE_CHECKING:
 __version__ = VERSION
 
 __all__ = [
+    "Check",
     "Comparison",
     "Difference",
+    "DocumentComparison",
     "Match",
     "ParaphraseClassifier",
     "Parser",
@@ -27,8 +41,11 @@ __all__ = [
     "Tree",
     "best_match",
     "best_matches",
+    "check",
+    "check_many",
     "cluster",
     "compare",
+    "compare_documents",
     "compare_pairs",
     "encode",
     "find_match",

@@ -59,6 +59,8 @@ def compare_rates(rate, other):
     if conflict(rate, other, "per"):
         return CLASH
     if are_equal(rate["per_scale"], other["per_scale"]):
+        if "kin" in rate and rate["kin"] == other.get("dimension") and other.get("value") != 1:
+            return CLASH
         return ALIKE if "value" in other else SAME
     return ALIKE if other.get("value") and are_equal(rate["per_scale"], other["per_scale"] / other["value"]) else CLASH
 

@@ -53,6 +53,8 @@ cdef int compare_rates(const double* one, const double* other) noexcept nogil:
     if conflict(one, other, PER):
         return CLASH
     if are_equal(one[<int>PER_SCALE], other[<int>PER_SCALE]):
+        if one[<int>KIN] == other[<int>DIMENSION] and other[<int>VALUE] != 1:  # "once a day", "twice a day"
+            return CLASH
         return ALIKE if is_set(other, VALUE) else SAME
     return ALIKE if are_equal(one[<int>PER_SCALE], other[<int>PER_SCALE] / other[<int>VALUE]) else CLASH
 

@@ -2,15 +2,16 @@
 
 cimport cython
 from libc.math cimport NAN, sqrt
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from treematch._base.products cimport add_scaled, dot, make_unit
 from treematch.analysis._fact_records cimport FIELD_COUNT, Fact
 from treematch.analysis._grammar cimport analyze_text
 from treematch.analysis._lexicon cimport hash_of, mixed
-from treematch.analysis._words cimport ABJAD_LETTER, OPTIONAL_LETTER, is_mark
+from treematch.analysis._words cimport ABJAD_LETTER, NAME, OPTIONAL_LETTER, is_mark
 from treematch.analysis.facts cimport FactReader, Written, written_text
+from treematch.parsing.label_ids cimport PUNCT
 
 from collections import namedtuple
 
@@ -79,6 +80,36 @@ cdef class AnalyzedTexts:
             for at in range(self.texts.size()):
                 text_vector(&self.texts[at], self.dim, &out[at, 0])
         return result
+
+    def word_vectors(self, size_t text):
+        """Return a unit vector for each word of a text that is no punctuation."""
+        cdef const Text* found = &self.texts.at(text)
+        result = np.zeros((found.size, self.dim), dtype=np.float32)
+        cdef float[:, ::1] out = result
+        cdef Py_ssize_t at, kept = 0
+        for at in range(found.size):
+            if found.words[at].tag != PUNCT:
+                add_scaled(&out[kept, 0], found.words[at].form.vector, found.words[at].form.scale, self.dim)
+                kept += 1
+        return result[:kept]
+
+    def terms(self):
+        """Return where each text's words start, and then all the words' concepts, weights, and which are names."""
+        cdef size_t text
+        cdef Py_ssize_t at, total = 0
+        cdef const Word* word
+        starts = np.cumsum([0] + [self.texts[text].size for text in range(self.texts.size())])
+        arrays = [np.empty(starts.max(), kind) for kind in (np.uint64, np.float32, np.uint8)]
+        cdef uint64_t[::1] concepts = arrays[0]
+        cdef float[::1] weights = arrays[1]
+        cdef uint8_t[::1] are_names = arrays[2]
+        for text in range(self.texts.size()):
+            for at in range(self.texts[text].size):
+                word = &self.texts[text].words[at]
+                concepts[total], are_names[total] = word.concept, word.flags & NAME != 0
+                weights[total] = 0 if word.tag == PUNCT else word.weight
+                total += 1
+        return starts.tolist(), *arrays
 
     def words(self, size_t text):
         cdef const Text* found = &self.texts.at(text)

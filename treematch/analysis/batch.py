@@ -53,6 +53,10 @@ class AnalyzedBatch:
         parses, at = self._locate(text)
         return parses.tree(at)
 
+    def text(self, text: int) -> str:
+        parses, at = self._locate(text)
+        return parses.texts[at]
+
     def original(self, text: int) -> Original:
         parses, at = self._locate(text)
         return Original(parses.texts[at], parses.offsets[parses.starts[at] : parses.starts[at + 1]].tolist())

@@ -9,6 +9,8 @@ from ..languages import fingerprints, language_names
 
 _COMMANDS = {
     "compare": "treematch.cli.compare",
+    "diff": "treematch.cli.diff",
+    "check": "treematch.cli.check",
     "score": "treematch.cli.score",
     "mine": "treematch.cli.mine",
     "train": "treematch.cli.train",
@@ -18,7 +20,7 @@ _COMMANDS = {
     "tokenize": "treematch.cli.tokenize",
     "train-encoder": "treematch.cli.train_encoder",
 }
-_HELP = f"Tell whether two {language_names('or')} sentences say the same thing, and show why."
+_HELP = f"Tell whether two {language_names('or')} texts say the same thing, and show why."
 
 
 def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:

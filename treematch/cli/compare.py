@@ -1,6 +1,5 @@
 """treematch compare"""
 
-import json
 import os
 
 import click
@@ -8,24 +7,19 @@ import click
 from .._base.files import check_outputs
 from ..paraphrase import compare
 from ..report import comparison
-from ..report.pages import save_page
-from . import _tables, options
+from . import _results, _tables, options
 
 
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@_results.as_json
 @click.option("--html", metavar="FILE", help="Also write a self-contained page, with both trees and their match.")
 @_tables.model
 @options.lang
 def command(a: str, b: str, as_json: bool, html: str | None, model: str | None, lang: str | None) -> None:
     """Tell whether the texts A and B say the same thing, and show where they differ."""
     check_outputs([html], [model])
-    result = compare(a, b, lang=lang, model=model)
-    if html:
-        save_page(html, result.to_html())
-    if as_json:
-        click.echo(json.dumps(result.to_dict(), ensure_ascii=False))
-    else:  # click drops the colours where the output is no terminal
-        click.echo(comparison.text(result.to_dict(), colour=not os.environ.get("NO_COLOR")))
+    if os.path.isfile(a) and os.path.isfile(b):
+        click.echo("A and B name files, but are compared as texts; for their contents, use treematch diff", err=True)
+    _results.show(compare(a, b, lang=lang, model=model).to_dict(), comparison, as_json, html)

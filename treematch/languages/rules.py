@@ -65,6 +65,7 @@ class Grammar(NamedTuple):
 
     agent_marker_shows_passive: bool = False  # if not, it does so only after a bare participle
     negations_or_prepositions: Words = ()  # mean "to" where they are tagged as prepositions
+    clause_words: Words = ()  # may stand before the number that opens a clause
     # Affixes that turn one stem into opposites, with `|` between the two. One may be empty.
     negative_prefixes: Words = ()
     negative_suffixes: Words = ()

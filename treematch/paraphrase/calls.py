@@ -13,6 +13,7 @@ from ..execution import Runner, on_threads, running
 from ..inputs import is_plain_row, pair_rows
 from .comparison import Comparison
 from .judge import Judge
+from .two_texts import warn_if_foreign
 
 
 def _length(row: Any) -> int:
@@ -46,10 +47,7 @@ def compare(a: Any, b: Any, *, lang: str | None = None, model: Any = None) -> Co
     """
     judge = Judge(model, lang)
     comparison = unwrapped(judge.comparisons([(a, b)])[0])
-    foreign = judge.foreign_texts("text")
-    for text in comparison.texts:
-        foreign.note([text])
-    foreign.warn(stacklevel=2)
+    warn_if_foreign(judge, comparison.texts)
     return comparison
 
 

@@ -1,7 +1,7 @@
 """Where two texts differ."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from ..alignment import Change
 from ..analysis import KINDS
 from ..analysis.batch import Offsets, Original
 from ..judging.learned import TELLING_LOSS
+from ..passages import BETWEEN_TEXTS, Span
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -94,6 +95,34 @@ def on_other_words(difference: Difference, offsets: tuple[Offsets, Offsets]) -> 
     moved = Difference(*difference[:3], *map(overlapping, offsets, (difference.left_spans, difference.right_spans)))
     vars(moved).update(vars(difference))
     return moved
+
+
+def placed(difference: Difference, left: Sequence[Span], right: Sequence[Span]) -> Difference:
+    """Count a difference's spans in two longer texts. Its own were these stretches of them, joined by BETWEEN_TEXTS."""
+
+    def within(stretches: Sequence[Span], spans: Spans) -> Iterator[Span]:
+        offset = 0
+        for first, last in stretches:
+            clipped = ((max(start + first - offset, first), min(end + first - offset, last)) for start, end in spans)
+            yield from ((start, end) for start, end in clipped if start < end)
+            offset += last - first + len(BETWEEN_TEXTS)
+
+    moved = Difference(*difference)
+    moved.left_spans, moved.right_spans = (
+        tuple(within(left, difference.left_spans)),
+        tuple(within(right, difference.right_spans)),
+    )
+    moved.sure = difference.sure
+    return moved
+
+
+def whole_difference(texts: tuple[str, str], left: Span | None, right: Span | None) -> Difference:
+    """Return a difference of these stretches, which has no positions yet."""
+    spans = [(span,) if span else () for span in (left, right)]
+    kind = "replaced" if left and right else "removed" if left else "added"
+    difference = Difference(kind, _joined(texts[0], spans[0]), _joined(texts[1], spans[1]), (), ())
+    difference.left_spans, difference.right_spans = spans
+    return difference
 
 
 def _unequal_words(left: Original, right: Original) -> Change:

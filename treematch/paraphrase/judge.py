@@ -1,236 +1,123 @@
-"""Applies the bundled models, or a user's, to chunks of pairs."""
+"""Judges chunks of pairs: a sentence against a sentence at once, and longer texts sentence by sentence."""
 
-import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import attempt
-from .._base.texts import checked_text
-from ..alignment import Change
+from .._base.texts import MAX_CHARACTERS
 from ..analysis import AnalyzedBatch
-from ..analysis.batch import Original
-from ..inputs import CheckedPair, Side, as_trees, checked_pair, docs_as_texts, text_of
-from ..judging import (
-    LABELS,
-    MEASURES,
-    PARAPHRASE,
-    Judgements,
-    LearnedJudge,
-    Model,
-    Scores,
-    bundled_model,
-    labels_of,
-    translation_model,
-    vetoed,
-)
-from ..judging.two_labels import PARTIAL_FEATURES, partial_share
-from ..languages import ForeignTexts, Language, as_language, choose_language, crosses_languages
-from . import fitted
-from .combined import Combined
-from .comparison import Comparison, with_verdict_of
-from .differences import Difference, shown, shown_by_loss
-from .method import Method
+from ..documents import check_size
+from ..inputs import docs_as_texts, is_plain_row
+from ..judging import LABELS, PARAPHRASE
+from ..languages import choose_language
+from ..matching.search import MOST_LEAVES
+from ..passages import may_have_several, split_sentences
+from .by_sentence import BySentence
+from .comparison import Comparison
+from .differences import on_other_words
+from .two_texts import TwoTexts
+from .whole_texts import Verdict, WholeTextJudge
 
-Indices = NDArray[np.intp]
 Result = TypeVar("Result")
 
 
-class Verdict(NamedTuple):
-    probability: float
-    label: str
-    differences: tuple[Difference, ...]
-    measured: float  # by the Judge's measure
+class Judge(WholeTextJudge):
+    """Only the bundled models go by sentence, and only on texts: Trees are taken as they are."""
 
-
-class _Pairs(NamedTuple):
-    model: Model
-    batch: AnalyzedBatch
-    left: Indices
-    right: Indices
-    given: Sequence[Side] | None = None  # the texts or trees behind `batch`, where they are at hand
-
-    def positions(self) -> list[tuple[int, int]]:
-        return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
-
-
-def _as_fitted(model: Any) -> fitted.Fitted | None:
-    if model is None or isinstance(model, fitted.Fitted):
-        return model
-    if isinstance(model, str | os.PathLike):
-        return fitted.load(model)
-    if not hasattr(model, "_checked_fit"):
-        raise ValueError(f"model must be a fitted ParaphraseClassifier or its file, got {type(model).__name__}")
-    return model._checked_fit()
-
-
-class Judge:
-    """Threads may share one. A pair that cannot be judged gives its ValueError in place of a result."""
-
-    def __init__(self, model: Any = None, lang: str | None = None, measure: str = "paraphrase") -> None:
-        if not isinstance(measure, str) or measure not in MEASURES:
-            raise ValueError(f"measure must be one of {', '.join(map(repr, MEASURES))}; got {measure!r}")
-        self.measure = measure
-        self._language = as_language(lang)
-        self._fitted = _as_fitted(model)
-        if self._fitted is not None and self._language not in (None, self._fitted.language):
-            raise ValueError(f"lang is {lang!r}, but the model was fitted on {self._fitted.language.code!r}")
-        if self._fitted is not None and measure != "paraphrase":
-            raise ValueError(f"this model gives no {measure}, as it learned only to tell paraphrases; omit the model")
-
-    @property
-    def chooses_languages(self) -> bool:
-        """Whoever names a language or fits a model knows better."""
-        return self._language is None and self._fitted is None
-
-    def _checked(self, row: Any) -> CheckedPair:
-        if self._fitted is None:
-            return checked_pair(row, self._language, own_encoder=False)
-        about, own = self._fitted.about, self._fitted.language
-        pair = checked_pair(row, self._language or as_language(about["parameters"]["lang"]), self._fitted.own_encoder)
-        if pair.language.code not in about["languages"]:
-            raise ValueError(
-                f"{text_of(pair.left)[:30]!r} is in a language ({pair.language.code}) that the model was not fitted "
-                f"on; pass lang={own.code!r} to judge it anyway"
-            )
-        return pair._replace(language=own)
-
-    def language(self, text: Any) -> Language:
-        text = checked_text(text)
-        if self._fitted is None:
-            return self._language or choose_language([text])
-        return self._checked((text, text)).language
-
-    def foreign_texts(self, noun: str) -> ForeignTexts:
-        """Return a counter of texts in other languages."""
-        return ForeignTexts(self.chooses_languages, noun)
-
-    def _paper_method(self) -> Method | None:
-        if self._fitted is None or isinstance(self._fitted.method, Combined):
+    def _as_sentences(self, row: Any) -> TwoTexts | None:
+        """Return None for a pair that is to be judged, or refused, whole."""
+        if not self.is_bundled or not is_plain_row(row) or len(row := docs_as_texts(row)) != 2:
             return None
-        return self._fitted.method
+        left, right = row
+        if not (
+            isinstance(left, str) and isinstance(right, str) and (may_have_several(left) or may_have_several(right))
+        ):
+            return None
+        if self.measure == "support" and max(len(left), len(right)) > MAX_CHARACTERS:
+            check_size(left)
+            check_size(right)
+            texts = TwoTexts.of(self, [left], right)
+            return texts if len(texts.left) and len(texts.right) else None
+        pair = self._checked((left, right))
+        languages = [choose_language([text]) if self._crosses(pair) else pair.language for text in (left, right)]
+        sentences = list(map(split_sentences, (left, right), languages))
+        counts = [len(own.keys) for own in sentences]
+        if min(counts) == 0 or max(counts) == 1 or not self.gives_support(pair.language):
+            return None
+        if self.measure != "support":  # the limit on words still holds
+            for error in self.analyze([text for text in row if len(text) > MOST_LEAVES], pair.language).errors.values():
+                raise error
+        return TwoTexts(self, sentences, languages)
 
-    def _model(self, language: Language, across: bool = False) -> Model:
-        """Return the model whose match explains a verdict; the papers' methods have none of their own."""
-        if self._fitted is not None and isinstance(self._fitted.method, Combined):
-            return self._fitted.method.model
-        model = translation_model(language) if across else bundled_model(language)
-        if self.measure != "paraphrase" and not isinstance(model, LearnedJudge):
-            raise ValueError(f"the model of {language.name} gives no {self.measure}")
-        return model
-
-    def analyze(self, sides: Sequence[Side], language: Language) -> AnalyzedBatch:
-        return self._model(language).extractor.analyzer.analyze(sides)
-
-    def _judged(self, pairs: _Pairs, changes: bool = False, alignments: bool = False) -> Judgements:
-        model, batch, left, right, given = pairs
-        if (method := self._paper_method()) is None:
-            judged = model.judge(batch, left, right, changes, alignments)
-            return vetoed(judged) if self._fitted is None else judged
-        extractor = model.extractor.with_names(PARTIAL_FEATURES)
-        measured = extractor.kernel(batch).measure(left, right, changes, alignments)
-        sides = [given[at] if given else batch.tree(at) for pair in pairs.positions() for at in pair]
-        trees = as_trees(sides, batch.language)
-        found = method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
-        if found.shape[1] != len(LABELS):
-            same, share = found[:, 1], partial_share(extractor, measured.features)
-            found = np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
-        return Judgements(Scores(found), *measured[1:])
-
-    def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
-        """Return a row per pair of positions, and a column for each of LABELS."""
-        left, right = (np.ascontiguousarray(positions, dtype=np.intp) for positions in (left, right))
-        return self._judged(_Pairs(self._model(batch.language), batch, left, right)).scores.probabilities
-
-    def _crosses(self, pair: CheckedPair) -> bool:
-        if pair.language.is_default or not self.chooses_languages:
-            return False
-        return crosses_languages(text_of(pair.left), text_of(pair.right), pair.language)
-
-    def _each(self, rows: Sequence[Any], work: Callable[[_Pairs], Sequence[Result]]) -> list[Result | ValueError]:
-        results: list[Any] = [attempt(self._checked, row) for row in rows]
-        # Texts are kept apart from trees, which take a slower way to the kernels.
-        groups: defaultdict[tuple[Language, bool, bool], list[int]] = defaultdict(list)
-        for at, pair in enumerate(results):
-            if isinstance(pair, CheckedPair):
-                are_texts = isinstance(pair.left, str) and isinstance(pair.right, str)
-                groups[pair.language, self._crosses(pair), are_texts].append(at)
-        for (language, across, _), places in groups.items():
-            given, model = [side for at in places for side in results[at].sides], self._model(language, across)
-            batch = model.extractor.analyzer.analyze(given)
-            for text, error in batch.errors.items():
-                results[places[text // 2]] = error
-            usable = [number for number, at in enumerate(places) if isinstance(results[at], CheckedPair)]
-            if usable:
-                left = 2 * np.array(usable, dtype=np.intp)
-                for number, result in zip(usable, work(_Pairs(model, batch, left, left + 1, given)), strict=True):
-                    results[places[number]] = result
-        return results
-
-    def _read_afresh(self, rows: Sequence[Any]) -> Sequence[Any]:
-        """The bundled models know only their own parser's words, so they judge a spaCy Doc by its text."""
-        return list(map(docs_as_texts, rows)) if self._fitted is None else rows
-
-    def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
-        """Return each pair's probabilities of LABELS."""
-        return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.probabilities.tolist())
-
-    def measurements(self, rows: Sequence[Any]) -> list[float | ValueError]:
-        return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.of(self.measure).tolist())
-
-    def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
-        return self._each(self._read_afresh(rows), self._verdicts)
-
-    def comparisons(self, rows: Sequence[Any]) -> list[Comparison | ValueError]:
-        plain_rows = self._read_afresh(rows)
-        results = self._each(plain_rows, self._comparisons)
-        with_docs = [at for at, row in enumerate(rows) if plain_rows[at] is not row]
-        for at, own in zip(with_docs, self._each([rows[at] for at in with_docs], self._comparisons), strict=True):
-            verdict = results[at]
-            if not isinstance(verdict, ValueError):
-                results[at] = own if isinstance(own, ValueError) else with_verdict_of(own, verdict)
-        return results
-
-    def _differences(
-        self, model: Model, changes: list[Change], label: str, left: Original, right: Original
-    ) -> tuple[Difference, ...]:
-        if self._fitted is None and isinstance(model, LearnedJudge):
-            return shown_by_loss(changes, label, left, right)
-        return shown(changes, label, left, right, must_agree=self._fitted is None)
-
-    def _verdicts(self, pairs: _Pairs) -> list[Verdict]:
-        original, judged = pairs.batch.original, self._judged(pairs, changes=True)
-        probabilities, measured = judged.scores.probabilities, judged.scores.of(self.measure).tolist()
-        columns = pairs.positions(), judged.changes, probabilities[:, PARAPHRASE].tolist(), labels_of(probabilities)
+    def _routed(
+        self,
+        rows: Sequence[Any],
+        whole: Callable[[Sequence[Any]], Sequence[Result | ValueError]],
+        by_sentence: Callable[[TwoTexts], Result],
+    ) -> list[Result | ValueError]:
+        longer = [attempt(self._as_sentences, row) for row in rows]
+        results = iter(whole([row for row, texts in zip(rows, longer, strict=True) if texts is None]))
         return [
-            Verdict(
-                chance, label, self._differences(pairs.model, changes, label, original(left), original(right)), value
-            )
-            for (left, right), changes, chance, label, value in zip(*columns, measured, strict=True)
+            next(results) if texts is None else texts if isinstance(texts, ValueError) else by_sentence(texts)
+            for texts in longer
         ]
 
-    def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
-        batch, judged = pairs.batch, self._judged(pairs, alignments=True)
-        probabilities, support, similarity, _ = judged.scores
-        comparisons = []
-        for at, ((left, right), label) in enumerate(zip(pairs.positions(), labels_of(probabilities), strict=True)):
-            first, second, alignment = batch.original(left), batch.original(right), judged.alignments[at]
-            comparisons.append(
-                Comparison(
-                    texts=(first.text, second.text),
-                    lang=batch.language.code,
+    def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
+        return self._routed(rows, super().distributions, lambda texts: list(BySentence(texts).verdict().probabilities))
+
+    def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
+        found = super().probabilities(batch, left, right)
+        positions = np.union1d(left, right).tolist() if self.is_bundled else []
+        several = [at for at in positions if may_have_several(batch.text(at))]
+        for at in np.flatnonzero(np.isin(left, several) | np.isin(right, several)):
+            texts = attempt(self._as_sentences, (batch.text(left[at]), batch.text(right[at])))
+            if isinstance(texts, TwoTexts):
+                found[at] = BySentence(texts).verdict().probabilities
+        return found
+
+    def measurements(self, rows: Sequence[Any]) -> list[float | ValueError]:
+        def measured(texts: TwoTexts) -> float:
+            pair = BySentence(texts)
+            return pair.support(1) if self.measure == "support" else pair.verdict().probabilities[PARAPHRASE]
+
+        if self.measure == "similarity":
+            return super().measurements(rows)
+        return self._routed(rows, super().measurements, measured)
+
+    def _verdict(self, texts: TwoTexts) -> Verdict | ValueError:
+        pair = BySentence(texts)
+        probabilities, label, differences = pair.verdict()
+        measured: float | ValueError = probabilities[PARAPHRASE]
+        if self.measure == "support":
+            backings = pair.backings(1)
+            measured = min(backing.probability for backing in backings)
+            differences = tuple(one for backing in backings for one in backing.differences)
+        elif self.measure == "similarity":
+            (measured,) = super().measurements([texts.texts])
+        return (
+            measured
+            if isinstance(measured, ValueError)
+            else Verdict(probabilities[PARAPHRASE], label, differences, measured)
+        )
+
+    def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
+        return self._routed(rows, super().verdicts, self._verdict)
+
+    def comparisons(self, rows: Sequence[Any]) -> list[Comparison | ValueError]:
+        results = super().comparisons(rows)
+        for at, (row, whole) in enumerate(zip(rows, results, strict=True)):
+            if isinstance(whole, Comparison) and (texts := self._as_sentences(row)):
+                pair = BySentence(texts)
+                probabilities, label, differences = pair.verdict()
+                results[at] = replace(
+                    whole,
                     label=label,
-                    probabilities=dict(zip(LABELS, probabilities[at].tolist(), strict=True)),
-                    match=alignment.match(batch.tree(left), batch.tree(right)),
-                    alignment=alignment.links,
-                    differences=self._differences(pairs.model, alignment.changes, label, first, second),
-                    _offsets=(first.offsets, second.offsets),
-                    support=None if support is None else (float(support[at, 0]), float(support[at, 1])),
-                    similarity=None if similarity is None else float(similarity[at]),
-                    _langs=(batch.language_of(left).code, batch.language_of(right).code),
+                    probabilities=dict(zip(LABELS, probabilities, strict=True)),
+                    differences=tuple(on_other_words(one, whole._offsets) for one in differences),
+                    support=(pair.support(1), pair.support(0)),
                 )
-            )
-        return comparisons
+        return results

@@ -1,7 +1,7 @@
 """Many parses as flat arrays, for kernels to read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -129,6 +129,14 @@ def parse_batch(texts: Sequence[str], choice: Language | Parser) -> ParsedBatch:
     check_length(max(map(len, texts), default=0))
     words = parser._split(texts)
     return _flatten(parser, words, texts, words.offsets())
+
+
+def sentence_spans(texts: Sequence[str], choice: Language | Parser) -> Iterator[tuple[int, int, int]]:
+    """Yield the position of each sentence's text, and its start and end there, without parsing."""
+    words = as_parser(choice)._tokenizer.tokenize(texts)
+    firsts, offsets = words.sentences(), words.offsets()
+    owners = np.searchsorted(words.starts(), firsts[:-1], side="right") - 1
+    return zip(owners.tolist(), offsets[firsts[:-1], 0].tolist(), offsets[firsts[1:] - 1, 1].tolist(), strict=True)
 
 
 def _joined(words: Sequence[str]) -> tuple[str, Sequence[tuple[int, int]]]:

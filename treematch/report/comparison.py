@@ -6,14 +6,9 @@ from ..languages import language_of
 from .drawing import COLOURS, draw
 from .pages import render
 from .phrases import View, pieces, with_whole_phrases
-from .tables import isolated, printable, text_table
+from .tables import DIFFERENCE_STYLE, isolated, printable, styled, text_table
 
 _LABEL_STYLES = {"paraphrase": "1;32", "partial": "1;33", "different": "1;31"}
-_DIFFERENCE_STYLE = "1;4;31"
-
-
-def _styled(text: str, style: str) -> str:
-    return f"\x1b[{style}m{text}\x1b[0m"
 
 
 def _unpaired(view: View) -> list[str]:
@@ -30,11 +25,11 @@ def _other_measures(view: View) -> str:
 
 def text(view: View, colour: bool = False) -> str:
     view = with_whole_phrases(view)
-    label = _styled(view["label"], _LABEL_STYLES[view["label"]]) if colour else view["label"]
+    label = styled(view["label"], _LABEL_STYLES[view["label"]]) if colour else view["label"]
     sentences = []
     for side, name in enumerate("AB"):
         stretches = ((printable(piece), differs and colour) for piece, differs in pieces(view, side))
-        line = "".join(_styled(piece, _DIFFERENCE_STYLE) if marked else piece for piece, marked in stretches)
+        line = "".join(styled(piece, DIFFERENCE_STYLE) if marked else piece for piece, marked in stretches)
         sentences.append(f"{name}: {isolated(line)}")
     verdict = f"{label} (probability of a paraphrase: {view['probability']:.3f})\n{_other_measures(view)}"
     parts = [verdict.rstrip(), "\n".join(sentences)]

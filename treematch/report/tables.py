@@ -9,6 +9,8 @@ from itertools import zip_longest
 
 Row = Sequence[str]
 
+DIFFERENCE_STYLE = "1;4;31"
+
 _WIDEST_CELL = 44
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's bidirectional classes
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -22,6 +24,10 @@ def printable(text: str) -> str:
 def isolated(text: str) -> str:
     """Keep right-to-left text from changing places with what is printed beside it."""
     return text if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)) else f"\u2068{text}\u2069"
+
+
+def styled(text: str, style: str) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m"
 
 
 def text_table(header: Row, rows: Sequence[Row]) -> str:
