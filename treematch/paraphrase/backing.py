@@ -99,7 +99,7 @@ def _backing(
 
 def backings(texts: TwoTexts, source: Reading, claim: Reading, positions: Sequence[int]) -> dict[int, Backing]:
     """Weigh the evidence for the claim's sentences at `positions`. The two readings are those of `texts`."""
-    copies = {key: at for at, key in reversed(list(enumerate(source.sentences.keys)))}
+    copies = source.sentences.firsts()
     keys = claim.sentences.keys
     results = {at: Backing(1.0, SUPPORTED, (copies[keys[at]],), ()) for at in positions if keys[at] in copies}
     results |= dict.fromkeys(claim.greetings(positions) - results.keys(), Backing(1.0, SUPPORTED, (), ()))

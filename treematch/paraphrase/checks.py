@@ -17,7 +17,7 @@ from ..passages import BETWEEN_TEXTS, Span
 from ..report import checks as views
 from .backing import CONTRADICTED, SUPPORTED, UNSUPPORTED, Backing
 from .by_sentence import BySentence
-from .differences import Difference
+from .differences import Difference, with_spans
 from .two_texts import TwoTexts, warn_if_foreign
 from .whole_texts import WholeTextJudge
 
@@ -107,9 +107,7 @@ class _Sources:
         return Evidence(at, (start, end), self._documents[at].text[start:end], self._documents[at].line(start))
 
     def difference(self, joined: Difference) -> Difference:
-        own = Difference(*joined)
-        vars(own).update(vars(joined), left_spans=tuple(self.evidence(span).span for span in joined.left_spans))
-        return own
+        return with_spans(joined, (self.evidence(span).span for span in joined.left_spans), joined.right_spans)
 
 
 def _sentence(texts: TwoTexts, sources: _Sources, claim: Document, span: Span, backing: Backing) -> CheckedSentence:

@@ -1,7 +1,7 @@
 """Where two texts differ."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
@@ -97,6 +97,12 @@ def on_other_words(difference: Difference, offsets: tuple[Offsets, Offsets]) -> 
     return moved
 
 
+def with_spans(difference: Difference, left: Iterable[Span], right: Iterable[Span]) -> Difference:
+    moved = Difference(*difference)
+    moved.left_spans, moved.right_spans, moved.sure = tuple(left), tuple(right), difference.sure
+    return moved
+
+
 def placed(difference: Difference, left: Sequence[Span], right: Sequence[Span]) -> Difference:
     """Count a difference's spans in two longer texts. Its own were these stretches of them, joined by BETWEEN_TEXTS."""
 
@@ -107,13 +113,7 @@ def placed(difference: Difference, left: Sequence[Span], right: Sequence[Span]) 
             yield from ((start, end) for start, end in clipped if start < end)
             offset += last - first + len(BETWEEN_TEXTS)
 
-    moved = Difference(*difference)
-    moved.left_spans, moved.right_spans = (
-        tuple(within(left, difference.left_spans)),
-        tuple(within(right, difference.right_spans)),
-    )
-    moved.sure = difference.sure
-    return moved
+    return with_spans(difference, within(left, difference.left_spans), within(right, difference.right_spans))
 
 
 def whole_difference(texts: tuple[str, str], left: Span | None, right: Span | None) -> Difference:

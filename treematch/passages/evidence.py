@@ -70,8 +70,7 @@ def _evidence(claim: Terms, source: dict[int, Terms]) -> Evidence:
 
 def evidence_for(claims: Sequence[Terms], source: Reading) -> Iterator[Evidence]:
     """The source must have a sentence."""
-    firsts = list({key: at for at, key in reversed(list(enumerate(source.sentences.keys)))}.values())
-    firsts.sort()
+    firsts = sorted(source.sentences.firsts().values())
     terms = source.terms(firsts)
     for claim, found in zip(claims, candidates(claims, terms, _CANDIDATES), strict=True):
         yield _evidence(claim, {firsts[at]: terms[at] for at in found})

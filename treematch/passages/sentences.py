@@ -31,6 +31,10 @@ class Sentences(NamedTuple):
         """Return what is to be judged of neighbouring sentences. It has the length of their span."""
         return self.unmarked[slice(*self.span(run))]
 
+    def firsts(self) -> dict[str, int]:
+        """Return the position at which each distinct sentence first stands."""
+        return {key: at for at, key in reversed(list(enumerate(self.keys)))}
+
     @classmethod
     def join(cls, parts: Sequence["Sentences"]) -> "Sentences":
         spans, shift = [], 0

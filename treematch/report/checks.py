@@ -4,8 +4,9 @@ from collections import Counter
 from typing import Any
 
 from ..languages import language_of
-from .marks import View, for_terminal, marked, one_line, reason, spans_of
+from .marks import for_terminal, marked, one_line, reason, spans_of
 from .pages import render
+from .phrases import View
 from .tables import styled
 
 _STYLES = {"contradicted": "1;31", "unsupported": "1;33", "supported": "1;32"}

@@ -1,14 +1,13 @@
 """A stretch of a document, cut at the words that are to stand out."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import Any
 
+from .phrases import View
 from .tables import DIFFERENCE_STYLE, isolated, printable, styled
 
-View = Mapping[str, Any]
 Span = Sequence[int]
 Pieces = list[tuple[str, int]]  # each with one of the three below
 

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from ..languages import language_of
-from .marks import PLAIN, Pieces, View, edited_spans, for_terminal, marked, one_line, reason, spans_of
+from .marks import PLAIN, Pieces, edited_spans, for_terminal, marked, one_line, reason, spans_of
 from .pages import render
-from .phrases import SIDES
+from .phrases import SIDES, View
 from .tables import styled
 
 OF_MEANING = ("changed", "added", "removed")
