@@ -9,7 +9,7 @@ import safetensors.numpy
 
 import cwembed
 from cwembed import storage
-from treematch import ParaphraseClassifier, Parser, RecursiveAutoencoder
+from treematch import Index, ParaphraseClassifier, Parser, RecursiveAutoencoder
 from treematch.judging import load_bundled
 from treematch.languages import language_of
 
@@ -20,6 +20,8 @@ WITH_CHECKSUMS = {
     "autoencoder-2": RecursiveAutoencoder.load,
     "parser-3": Parser.load,
     "classifier-combined-3": ParaphraseClassifier.load,
+    "classifier-combined-4": ParaphraseClassifier.load,
+    "index-1": Index.load,
     "bundled-3": load_english,
     "judge-1": load_english,
 }

@@ -21,7 +21,7 @@ from .paraphrase import (
     to_dataframe,
 )
 from .parsing import Parser, parse, parse_many, train_parser
-from .search import cluster, mine
+from .search import Hit, Index, cluster, mine
 from .trees import Tree, read_brackets, read_conllu
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ __all__ = [
     "Comparison",
     "Difference",
     "DocumentComparison",
+    "Hit",
+    "Index",
     "Match",
     "ParaphraseClassifier",
     "Parser",

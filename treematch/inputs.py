@@ -1,6 +1,7 @@
 """What the user passed as a side, a pair or a column, to checked texts or trees and their language."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -135,8 +136,9 @@ def parsed_sides(sides: Sequence[Side], language: Language) -> ParsedBatch:
 
 def unusable(batch: ParsedBatch) -> dict[int, ValueError]:
     """Return, by position, why a text cannot be matched."""
-    sizes = np.diff(batch.starts)
+    sizes = (end - start for start, end in pairwise(batch.starts.tolist()))
     return {
-        at: _too_long(sizes[at]) if sizes[at] else ValueError("the text is blank")
-        for at in np.flatnonzero((sizes == 0) | (sizes > MOST_LEAVES)).tolist()
+        at: _too_long(size) if size else ValueError("the text is blank")
+        for at, size in enumerate(sizes)
+        if not 0 < size <= MOST_LEAVES
     }

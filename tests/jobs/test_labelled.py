@@ -65,7 +65,7 @@ def test_training_finds_every_bad_row_in_order_and_fits_once(run, folder, monkey
         file.write(f"21,{'a ' * 2001},c d,1\n22,a b,c d,maybe\n23,c d,{'b ' * 2001},0\n")
     sizes, fit = [], ParaphraseClassifier.fit
     monkeypatch.setattr(ParaphraseClassifier, "fit", lambda self, X, y: sizes.append(len(X)) or fit(self, X, y))
-    warning = run("train", "pairs.csv", "-o", "model", "--errors", "skip").stderr
+    warning = run("train", "--folds", "0", "pairs.csv", "-o", "model", "--errors", "skip").stderr
     assert "skipped 3 row(s); the first was pairs.csv, line 22: the text has 2,001 words" in warning
     assert sizes == [20]
 

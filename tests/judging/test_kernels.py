@@ -1,6 +1,7 @@
 """The features against their plain twins, and the matches and the bags against plain Python."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import plain_features
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import brute_force
+from plain_hashes import hash_of
 from sentence_pairs import CASES, cases_with_usual_settings, fixed_cases, lowered
 from twinned import explained, plain_aligner, unless_too_close
 
@@ -142,3 +144,14 @@ def test_bags_have_a_code_for_each_shared_and_each_lone_lemma(a, b):
     expected = sorted(shared[noun] - (noun not in a or noun not in b) for noun in {*a, *b})
     codes, counts = lemma_bags(texts, np.array([0, 1]), np.array([1, 0]))
     assert (codes.tolist(), counts.tolist()) == (expected * 2, [len(expected)] * 2)
+
+
+@given(SENTENCES, SENTENCES)
+def test_bags_may_have_bigrams_too(a, b):
+    texts, left = ANALYZER.analyze([chain(a), chain(b)]).texts, np.array([0])
+    ours, theirs = (
+        {(31 * hash_of(one) + hash_of(other)) * 2 % 2**64 for one, other in pairwise(own)} for own in (a, b)
+    )
+    bigrams = [code + (code in ours and code in theirs) for code in ours | theirs]
+    found = lemma_bags(texts, left, left + 1, with_bigrams=True).codes.tolist()
+    assert found == sorted(lemma_bags(texts, left, left + 1).codes.tolist() + bigrams)

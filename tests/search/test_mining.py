@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from treematch import cluster, compare_pairs, mine, score_pairs
+from treematch import cluster, compare, compare_pairs, mine, score_pairs
 from treematch.paraphrase.judge import Judge
 from treematch.search import links, mining
 
@@ -216,3 +216,30 @@ def test_ambiguous_times_need_a_format(run):
     assert "line 2" in run(*arguments, input=text, fails="--time-format").stderr
     assert len(run(*arguments, "--time-format", "%d/%m/%Y", input=text).stdout.splitlines()) == 2
     assert len(run(*arguments, "--time-format", "%m/%d/%Y", input=text).stdout.splitlines()) == 1
+
+
+STORIES = [
+    "Snow closes the mountain road",
+    "Drivers stranded as snow blocks the mountain pass",
+    "The bank cuts its rates",
+]
+
+
+def test_similar_goes_by_similarity():
+    (pair,) = mine(STORIES, accept="similar")
+    found = compare(*STORIES[:2])
+    assert pair.item() == (0, 1, found.probability, found.similarity) and found.probability < 0.5
+    assert mine([], accept="similar").dtype.names == ("i", "j", "probability", "similarity")
+
+
+def test_equal_texts_are_one_story_whatever_their_source():
+    texts, sources = [STORIES[0], STORIES[1], STORIES[1], STORIES[2], STORIES[2], STORIES[2]], list("abaccc")
+    groups = cluster(texts, accept="similar", sources=sources, times=[0, 0, 0, 0, 5, 99], within=10)
+    assert len({*groups[:3]}) == 1 and groups[3:].tolist() == [3, 3, 5]
+
+
+def test_the_page_shows_the_clusters_largest_first(run, folder):
+    (folder / "texts.txt").write_text("\n".join(["Is <b> a tag?"] * 2 + STORIES + STORIES[:1]))
+    run("mine", "texts.txt", "--accept", "similar", "--clusters", "--html", "page.html")
+    page = (folder / "page.html").read_text(encoding="utf-8")
+    assert page.index(STORIES[1]) < page.index("Is &lt;b&gt; a tag?") and STORIES[2] not in page

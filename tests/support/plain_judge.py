@@ -1,4 +1,4 @@
-"""The twin of judging/learned/_network.pyx and bytes.h, in NumPy."""
+"""The twin of judging/learned/_network.pyx and _base/bytes.h, in NumPy."""
 
 import numpy as np
 from scipy.special import expit
@@ -55,3 +55,19 @@ class PlainNetwork:
         around = [np.where(places[:, None] < 0, 0, states[places]) for places in (before, after, heads)]
         dependents = np.array([states[heads == word].max(axis=0, initial=0) for word in range(len(states))])
         return as_bytes(STEPS * (sums + self._layer(name, states, *around, dependents)))
+
+
+def plain_scores(logits, is_identical, only_added, mixing):
+    """Return one pair's probabilities of the labels, its two supports, its similarity and its contradiction."""
+    if is_identical:
+        return [0, 0, 1], [1, 1], 1, 0
+    odds = np.exp(np.clip(logits, -mixing["surest"], mixing["surest"]))
+    answers = np.array([own / own.sum() for own in (odds[:3], odds[3:6])])
+    left_over, share, similarity = odds[6:] / (1 + odds[6:])
+    support, contradiction = answers[:, 0], answers[:, 2].max()
+    same = support.min() * left_over
+    by_network = min(share, np.interp(contradiction, mixing["rules_out_partial"], (1, 0)))
+    by_match = only_added * np.interp(contradiction, mixing["rules_out_additions"], (1, 0))
+    partial = (1 - same) * max(by_network, by_match)
+    similarity += mixing["support_in_similarity"] * (support.mean() - similarity)
+    return [1 - same - partial, partial, same], support, similarity, contradiction

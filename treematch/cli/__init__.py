@@ -13,6 +13,8 @@ _COMMANDS = {
     "check": "treematch.cli.check",
     "score": "treematch.cli.score",
     "mine": "treematch.cli.mine",
+    "search": "treematch.cli.search",
+    "index": "treematch.cli.index",
     "train": "treematch.cli.train",
     "evaluate": "treematch.cli.evaluate",
     "match": "treematch.cli.match",

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..judging import MEASURES
+from ..judging.embedder import NamedModel
 from ..report.tables import printable
 from ..tables.columns import Wanted
 from ..tables.opening import Source
@@ -20,6 +21,12 @@ def _file_or_stdout(_: click.Context, __: click.Parameter, path: str | None) -> 
 
 
 model = click.option("--model", metavar="FILE", help="Your own model, from treematch train.")
+embedder = click.option(
+    "--embedder",
+    metavar="NAME",
+    callback=lambda _, __, name: name and NamedModel(name),
+    help="A sentence-transformers model or its folder, to sharpen similarity. It may be downloaded.",
+)
 html = click.option("--html", metavar="FILE", help="Also write a self-contained report, with explained pairs.")
 label = click.option("--label", metavar="COLUMN", help="The column of labels, if it has no usual name.")
 bom = click.option("--bom", is_flag=True, help="Start CSV or TSV with a byte-order mark, so that Excel reads UTF-8.")
@@ -49,7 +56,7 @@ def errors(default: str) -> Callable[[Command], Command]:
     )
 
 
-def source(texts: int) -> Callable[[Command], Command]:
+def source(texts: int, metavar: str = "FILE") -> Callable[[Command], Command]:
     """Add FILE and the options that say how to read it, and pass them on as one first argument."""
     columns = (
         click.option("--columns", "names", nargs=2, metavar="A B", help="The text columns, by name or number from 1.")
@@ -58,7 +65,7 @@ def source(texts: int) -> Callable[[Command], Command]:
     )
 
     def decorate(command: Command) -> Command:
-        @click.argument("file")
+        @click.argument("file", metavar=metavar)
         @columns
         @click.option("--no-header", is_flag=True, help="The first row is data.")
         @click.option("--encoding", default="utf-8", show_default=True, help="The input's, such as cp1255 or utf-16.")

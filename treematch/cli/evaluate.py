@@ -8,6 +8,7 @@ import click
 from .._base.files import check_outputs, naming
 from ..execution import running
 from ..jobs.evaluation import evaluate
+from ..judging.embedder import NamedModel
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
 from ..report.results import results_text
@@ -24,6 +25,7 @@ from . import _tables, options
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @_tables.html
 @_tables.model
+@_tables.embedder
 @options.lang
 @options.workers
 def command(
@@ -34,12 +36,13 @@ def command(
     as_json: bool,
     html: str | None,
     model: str | None,
+    embedder: NamedModel | None,
     lang: str | None,
     workers: int,
 ) -> None:
     """Measure a model on the labelled pairs of FILE: accuracy, precision, recall, F1, AUC and the best threshold."""
     check_outputs([html], [file.path, model])
-    judge = Judge(model, lang, measure)
+    judge = Judge(model, lang, measure, embedder)
     with open_table(file._replace(nested=False)) as table, running(judge, workers) as run:
         with naming(table.name):
             column = label_column(table, label, measure)

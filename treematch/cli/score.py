@@ -8,6 +8,7 @@ from .._base.files import check_outputs
 from ..execution import connected, running
 from ..jobs.journal import unfinished_paths
 from ..jobs.scoring import Scoring
+from ..judging.embedder import NamedModel
 from ..paraphrase.judge import Judge
 from ..report.pages import save_page
 from ..tables.formats import output_format
@@ -23,6 +24,7 @@ from . import _tables, options
 @click.option("--resume", is_flag=True, help="Go on from where an interrupted run with the same OUT stopped.")
 @_tables.html
 @_tables.model
+@_tables.embedder
 @options.lang
 @options.workers
 @_tables.scheduler
@@ -34,6 +36,7 @@ def command(
     resume: bool,
     html: str | None,
     model: str | None,
+    embedder: NamedModel | None,
     lang: str | None,
     workers: int,
     scheduler: str | None,
@@ -46,12 +49,12 @@ def command(
         raise click.UsageError("--resume needs -o OUT")
     check_outputs([output, html, *(unfinished_paths(output) if output else ())], [file.path, model])
     file = file._replace(nested=output_format(output or "") != "parquet")
-    judge = Judge(model, lang, measure)
+    judge = Judge(model, lang, measure, embedder)
     with open_table(file) as table, connected(scheduler) as client, running(judge, workers, client) as run:
         progress = sys.stderr.isatty() and bool(output or not sys.stdout.isatty())
         scoring = Scoring(file, table, output, bom, progress, judge)
         if output:
-            scoring.save(run, model, lang, resume)
+            scoring.save(run, model, embedder.name if embedder else None, lang, resume)
         else:
             scoring.print(run)
     if html:

@@ -1,15 +1,19 @@
 """treematch train"""
 
+from collections import Counter
+
 import click
 
 from cwembed.files import check_uncompressed
 
 from .._base.files import check_outputs, naming
-from ..jobs.training import fit_table
+from ..jobs.training import cross_validated, fit_table
 from ..paraphrase import ParaphraseClassifier
 from ..tables.labels import label_column
 from ..tables.opening import Source, open_table
 from . import _tables, options
+
+_FOLDS = 5
 
 
 @click.command()
@@ -24,6 +28,9 @@ from . import _tables, options
     help="Ours, or one of the three from the papers.",
 )
 @click.option("--seed", default=0, show_default=True, type=click.IntRange(min=0), help="Fixes the result.")
+@click.option(
+    "--folds", type=click.IntRange(min=0), help="For cross-validation; 0 for none. By default 5, with our method."
+)
 @_tables.errors("raise")
 @options.encoder
 @options.lang
@@ -34,6 +41,7 @@ def command(
     output: str,
     method: str,
     seed: int,
+    folds: int | None,
     errors: str,
     encoder: str | None,
     lang: str | None,
@@ -46,7 +54,13 @@ def command(
     with open_table(file._replace(nested=False)) as table:
         with naming(table.name):
             column = label_column(table, label)
-        counts = fit_table(classifier, table, column, errors)
+        examples = fit_table(classifier, table, column, errors)
     classifier.save(output)
+    if folds := (_FOLDS if method == "combined" else 0) if folds is None else folds:
+        click.echo(cross_validated(classifier, examples, max(folds, 2)))
+    counts = Counter(examples.labels)
     shares = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
-    _tables.closing_line([f"fitted {method} on {counts.total():,} pairs: {shares}"], table)
+    summary = [f"fitted {method} on {counts.total():,} pairs: {shares}"]
+    if method == "combined" and not encoder:
+        summary.append(f"vetoes lifted: {', '.join(classifier.lifted_) or 'none'}")
+    _tables.closing_line(summary, table)

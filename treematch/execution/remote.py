@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
+import cloudpickle
 import distributed
 
 from .._base.version import VERSION
@@ -31,7 +32,7 @@ class _SharedPlugin(distributed.WorkerPlugin):
     """The scheduler keeps a plugin and hands it to each worker once, also to one that replaces a dead one."""
 
     def __init__(self, shared: Any) -> None:
-        self._pickled = pickle.dumps(shared)
+        self._pickled = cloudpickle.dumps(shared)  # an embedder may be a lambda
         self._release = _release()
 
     @cached_property

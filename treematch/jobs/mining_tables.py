@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from .._base.errors import attempt
 from .._base.files import naming
 from ..judging import LABELS
 from ..paraphrase.judge import Judge
+from ..report.clusters import Cluster, Member, clusters_page
 from ..report.results import BINS, EXPLAINED_PAIRS, results_page
 from ..search.collection import Rows
 from ..search.copies import Indices
@@ -32,6 +34,9 @@ class Columns(NamedTuple):
     source: str | None
     time: str | None
     time_format: str | None
+
+
+NO_COLUMNS = Columns(None, None, None)
 
 
 def _time(cell: Any, time_format: str | None) -> Any:
@@ -117,11 +122,12 @@ def pair_table(
 
     def rows() -> Iterator[Extended]:
         for pair, label in zip(pairs, labels, strict=True):
-            i, j, chance = pair.item()
+            i, j, *numbers = pair.item()
             cells = [i + 1, *left.cells(i, style), j + 1, *right.cells(j, style)]
-            yield Row(0, cells), (round(chance, DECIMALS), LABELS[label])
+            yield Row(0, cells), (*(round(number, DECIMALS) for number in numbers), LABELS[label])
 
-    return RowFormat(style, header, {"probability": "double", "label": "string"}, style, copied), rows()
+    added = dict.fromkeys((pairs.dtype.names or ())[2:], "double") | {"label": "string"}
+    return RowFormat(style, header, added, style, copied), rows()
 
 
 def cluster_table(loaded: Loaded, groups: Indices, style: Style) -> tuple[RowFormat, Iterator[Extended]]:
@@ -131,13 +137,27 @@ def cluster_table(loaded: Loaded, groups: Indices, style: Style) -> tuple[RowFor
     return row_format, zip(loaded.rows, added, strict=True)
 
 
-def mining_page(left: Loaded, right: Loaded, pairs: NDArray[Any], figures: dict[str, int], judge: Judge) -> str:
-    """`pairs` are best first."""
-    bins = np.minimum(pairs["probability"] * BINS, BINS - 1).astype(np.int64)
+def mining_page(
+    left: Loaded, right: Loaded, pairs: NDArray[Any], field: str, figures: dict[str, int], judge: Judge
+) -> str:
+    """`pairs` are best first, by `field`."""
+    bins = np.minimum(pairs[field] * BINS, BINS - 1).astype(np.int64)
     weakest = [
-        (f"Rows {i + 1:,} and {j + 1:,}, accepted at {chance:.3f}", (left.texts[i], right.texts[j]))
-        for i, j, chance in pairs[::-1][:EXPLAINED_PAIRS].tolist()
+        (f"Rows {i + 1:,} and {j + 1:,}, with a {field} of {value:.3f}", (left.texts[i], right.texts[j]))
+        for i, j, value in pairs[::-1][:EXPLAINED_PAIRS][["i", "j", field]].tolist()
     ]
     names = left.table.title if left is right else f"{left.table.title} against {right.table.title}"
     histograms = {"pairs": np.bincount(bins, minlength=BINS).tolist()}
-    return results_page(f"Mining {names}", figures, histograms, "The weakest pairs", explained(judge, weakest))
+    examples = explained(judge, weakest)
+    return results_page(f"Mining {names}", figures, histograms, "The weakest pairs", examples, axis=field)
+
+
+def cluster_page(
+    loaded: Loaded, groups: Indices, strengths: NDArray[np.float64], field: str, figures: dict[str, int]
+) -> str:
+    members: defaultdict[int, list[Member]] = defaultdict(list)
+    for row in np.argsort(-strengths, kind="stable").tolist():
+        if (group := groups.item(row)) not in (row, -1):
+            members[group].append(Member(row + 1, str(loaded.texts[row]), strengths.item(row)))
+    clusters = [Cluster(group + 1, str(loaded.texts[group]), own) for group, own in sorted(members.items())]
+    return clusters_page(f"Clusters of {loaded.table.title}", figures, clusters, field)

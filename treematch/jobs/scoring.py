@@ -86,10 +86,12 @@ def _checksum(path: str) -> str | None:
     return digest.hexdigest()
 
 
-def _fingerprint(model: str | None) -> str:
+def _fingerprint(model: str | None, embedder: str | None) -> str:
     checksums = fingerprints()
     if model is not None:
         checksums["model"] = fitted.fingerprint(model)
+    if embedder is not None:
+        checksums["embedder"] = embedder
     return " ".join(f"{name}:{value}" for name, value in checksums.items())
 
 
@@ -140,7 +142,7 @@ class Scoring:
         for data, _ in self._encoded(run):
             print_bytes(data)
 
-    def save(self, run: Runner, model: str | None, lang: str | None, resume: bool) -> None:
+    def save(self, run: Runner, model: str | None, embedder: str | None, lang: str | None, resume: bool) -> None:
         assert self._output is not None
         table, source = self._table, self._source
         reading = [source.header, source.encoding, source.sheet]
@@ -148,7 +150,7 @@ class Scoring:
             reading.append("one line a row")
         given = {
             "input": _checksum(self._source.path),
-            "model": _fingerprint(model),
+            "model": _fingerprint(model, embedder),
             "options": [lang, table.header, table.text_columns, self._format.style, *reading, *self._other_measures],
         }
         if resume and given["input"] is None:

@@ -127,8 +127,11 @@ cdef class FeatureKernel:
         return Measured(features, sure_kinds, changes, alignments)
 
 
-def lemma_bags(AnalyzedTexts texts not None, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None):
-    """Return the Bags of pairs of positions. A code's last bit says whether the lemma is shared."""
+def lemma_bags(
+    AnalyzedTexts texts not None, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None,
+    bint with_bigrams=False,
+):
+    """Return the Bags of pairs of positions. A code's last bit says whether the lemma, or the bigram, is shared."""
     cdef vector[uint64_t] codes, lemmas
     cdef const Text* text
     cdef size_t pair, side, at, before
@@ -143,6 +146,8 @@ def lemma_bags(AnalyzedTexts texts not None, const Py_ssize_t[::1] left not None
                 text = &texts.texts.at(right[pair] if side else left[pair])
                 for at in range(<size_t>text.size):
                     lemmas.push_back(text.words[at].lemma.hash << 1 | side)
+                    if with_bigrams and at:
+                        lemmas.push_back((31 * text.words[at - 1].lemma.hash + text.words[at].lemma.hash) << 1 | side)
             sort(lemmas.begin(), lemmas.end())
             before = codes.size()
             for at in range(lemmas.size()):

@@ -69,7 +69,7 @@ class Extractor:
         if unknown := set(names) - _COLUMNS.keys():
             raise ValueError(f"there is no feature {min(unknown)}")
         self.analyzer, self.names, self.settings = analyzer, tuple(names), settings
-        self._word_matcher = word_matcher
+        self._word_matcher, self._places = word_matcher, {name: at for at, name in enumerate(names)}
         columns = [_COLUMNS[name] for name in names]
         self._wanted = dict.fromkeys(_GROUPS, False) | {column.group: True for column in columns}
         self._columns = np.array([(column.first, column.second, column.larger) for column in columns], dtype=np.intp)
@@ -78,7 +78,10 @@ class Extractor:
         return Extractor(self.analyzer, names, self.settings, self._word_matcher)
 
     def column(self, features: Floats, name: str) -> Floats:
-        return features[:, self.names.index(name)]
+        return features[:, self._places[name]]
+
+    def columns(self, features: Floats, names: Sequence[str]) -> Floats:
+        return features.take([self._places[name] for name in names], axis=1)
 
     def kernel(self, batch: AnalyzedBatch) -> FeatureKernel:
         return FeatureKernel(Aligner(batch.texts, self.settings, self._word_matcher), self._wanted, self._columns)

@@ -45,6 +45,8 @@ class Judgements(NamedTuple):
 
 def vetoed(judgements: Judgements) -> Judgements:
     """Move nearly all to `different` in the pairs that have a sure difference. They stay as similar as they were."""
+    if not judgements.sure_kinds.any():
+        return judgements
     probabilities, support, similarity, contradiction = judgements.scores
     left = np.where(judgements.sure_kinds > 0, _LEFT_BY_VETO, 1)
     probabilities = left[:, None] * probabilities

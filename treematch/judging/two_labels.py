@@ -13,10 +13,10 @@ PARTIAL_FEATURES = (*_CONTRADICTIONS, *_ADDITIONS, "match_worst_loss", "match_un
 
 def partial_share(extractor: Extractor, features: Floats) -> NDArray[np.float64]:
     """Return how much of one text the other holds, if words were added and none contradict; else 0."""
-
-    def any_of(names: tuple[str, ...]) -> NDArray[np.bool_]:
-        return np.asarray(np.any([extractor.column(features, name) > 0 for name in names], axis=0))
-
-    replaces = extractor.column(features, "match_worst_loss") > extractor.settings.thresholds.contradicting_loss
-    held = 1 - extractor.column(features, "match_uncovered_share_min").astype(np.float64)
-    return np.where(any_of(_ADDITIONS) & ~any_of(_CONTRADICTIONS) & ~replaces, held, 0)
+    columns = extractor.columns(features, PARTIAL_FEATURES)
+    worst_loss, uncovered = columns[:, -2], columns[:, -1].astype(np.float64)
+    are_there = columns > 0
+    contradicts = are_there[:, : len(_CONTRADICTIONS)].any(axis=1)
+    adds = are_there[:, len(_CONTRADICTIONS) : -2].any(axis=1)
+    replaces = worst_loss > extractor.settings.thresholds.contradicting_loss
+    return (1 - uncovered) * (adds & ~(contradicts | replaces))

@@ -87,6 +87,11 @@ class Language:
         shared = sorted(_SHARED.glob("*.rules"))
         return [_SHARED / "macros.txt", *sorted(self.folder.glob("*.rules")), *shared]
 
+    def calibration_texts(self) -> list[list[str]]:
+        """Return texts, each with its paraphrase and another on its subject, which set the scale of an embedder."""
+        lines = (self.folder / "calibration.txt").read_text(encoding="utf-8").splitlines()
+        return [line.split(" | ") for line in lines if line.strip() and not line.startswith("#")]
+
     def closed_classes(self) -> ClosedClasses:
         """Read the negations, numerals, pronouns and other short lists that a model's lexicon starts from."""
         found = ClosedClasses({}, {}, [])

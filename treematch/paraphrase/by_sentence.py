@@ -17,6 +17,14 @@ class BySentence:
         self._groups = paired_closely(texts.left, texts.right)
         self._backings: tuple[dict[int, Backing], dict[int, Backing]] = {}, {}
 
+    @property
+    def is_whole(self) -> bool:
+        """Tell whether the verdict is that on the two texts as they stand, in one group."""
+        if len(self._groups) != 1 or self._texts.is_identical(self._groups[0]):
+            return False
+        runs = zip((side.sentences for side in self._sides), self._groups[0], strict=True)
+        return all(sentences.wording(run) == sentences.text for sentences, run in runs)
+
     @cached_property
     def _judged(self) -> dict[Group, Judged]:
         return self._texts.judged(self._groups)

@@ -39,13 +39,14 @@ def results(
     return settled(counted(chunks, progress, len(rows) if isinstance(rows, Sized) else None, "pairs"), errors, "pair")
 
 
-def compare(a: Any, b: Any, *, lang: str | None = None, model: Any = None) -> Comparison:
+def compare(a: Any, b: Any, *, lang: str | None = None, model: Any = None, embedder: Any = None) -> Comparison:
     """Tell whether two texts say the same thing, and where they differ.
 
     `a` and `b` are texts, Trees, spaCy docs or NLTK trees; missing heads and tags come from the bundled
-    parser. `model` is a fitted ParaphraseClassifier or its file, in place of the bundled model.
+    parser. `model` is a fitted ParaphraseClassifier or its file, in place of the bundled model. `embedder` is a
+    function from a list of texts to an array with a row for each. It sharpens the similarity, and changes nothing else.
     """
-    judge = Judge(model, lang)
+    judge = Judge(model, lang, embedder=embedder)
     comparison = unwrapped(judge.comparisons([(a, b)])[0])
     warn_if_foreign(judge, comparison.texts)
     return comparison
@@ -56,12 +57,13 @@ def compare_pairs(
     *,
     lang: str | None = None,
     model: Any = None,
+    embedder: Any = None,
     workers: int = 1,
     progress: bool = False,
     errors: str = "raise",
 ) -> Iterator[Comparison | None]:
     """Yield `compare` of each pair, lazily and in order. With `errors="skip"`, a bad pair gives None."""
-    judge = Judge(model, lang)
+    judge = Judge(model, lang, embedder=embedder)
     return results(on_threads(judge, workers), judge, Judge.comparisons, pairs, progress, errors)
 
 
@@ -71,6 +73,7 @@ def score_pairs(
     measure: str = "paraphrase",
     lang: str | None = None,
     model: Any = None,
+    embedder: Any = None,
     workers: int = 1,
     client: Any = None,
     progress: bool = False,
@@ -81,7 +84,7 @@ def score_pairs(
     `measure="support"` gives the probability that the first text supports the second instead, and `"similarity"` how
     near they are. The work is done on `workers` threads (-1 for every core), or else by the cluster of a Dask `client`.
     """
-    judge = Judge(model, lang, measure)
+    judge = Judge(model, lang, measure, embedder)
     with running(judge, workers, client) as run:
         values = results(run, judge, Judge.measurements, pairs, progress, errors)
         return np.fromiter((np.nan if value is None else value for value in values), dtype=np.float64)

@@ -17,20 +17,36 @@ from .._base.errors import settled
 from .._base.parallel import thread_count
 from ..encoding import as_encoder
 from ..execution import on_threads
-from ..inputs import Side, as_trees, pair_rows
+from ..inputs import Side, as_trees, docs_as_texts, pair_rows
 from ..judging import LABELS, PARAPHRASE, ranks_of
 from ..languages import Language, as_language, main_language
 from . import fitted
 from .calls import results
 from .combined import Combined
 from .judge import Judge
-from .method import Setup
+from .method import Setup, repeated
 from .training_pairs import taught_languages, training_pairs
 
 # scikit-learn numbers labels in alphabetical order before it passes them on: different, paraphrase, partial.
 _CODES = tuple(sorted(LABELS).index(label) for label in LABELS)
 _PAIRS_TO_CHECK_CODES = 100  # of each class
 _CLEAR_INVERSION = 0.05
+
+
+class LiftedVetoWarning(UserWarning):
+    """A fitted model may accept a kind of difference that the bundled ones never do."""
+
+
+def _checked_weights(given: Any, count: int) -> NDArray[np.float64]:
+    try:
+        weights = np.ones(count) if given is None else np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"sample_weight must be numbers: {error}") from None
+    if weights.shape != (count,):
+        raise ValueError(f"sample_weight must have a number for each of {count} pairs, got shape {weights.shape}")
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+        raise ValueError("sample_weight must be finite, not negative, and not all zero")
+    return weights
 
 
 def _ranked_classes(y: Any) -> tuple[list[Any], NDArray[np.intp]]:
@@ -119,15 +135,23 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def fit(self, X: Any, y: Any) -> "ParaphraseClassifier":
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "ParaphraseClassifier":
         """Learn from pairs `X`; `y` is 0 and 1, booleans, or "paraphrase", "partial" and "different".
 
         Three labels may also be scikit-learn's codes for them: 0 for different, 1 for paraphrase and 2 for partial.
+        A pair with a `sample_weight` of 2 counts as two. A warning names the vetoes that the labels lifted.
         """
         given = as_language(self.lang)
         rows, (classes, ranks) = list(pair_rows(X)), _ranked_classes(y)
         if len(rows) != len(ranks):
             raise ValueError(f"X and y have unequal lengths: {len(rows)} pairs and {len(ranks)} labels")
+        weights = _checked_weights(sample_weight, len(rows))
+        if not weights.all():
+            kept = np.flatnonzero(weights)
+            rows, weights = [rows[at] for at in kept], weights[kept]
+            classes, ranks = _ranked_classes([classes[rank] for rank in ranks[kept]])
+        if self.method == "combined" and self.encoder is None:
+            rows = list(map(docs_as_texts, rows))  # as the judge will read them
         encoder = None if self.encoder is None else as_encoder(self.encoder)
         checked = training_pairs(rows, given, encoder is not None)
         sides = [side for pair in settled([checked.pairs], "raise", "pair") for side in pair or ()]
@@ -139,10 +163,10 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         if _CODES[LABELS.index("partial")] in classes and language.model_path.exists():
             _check_codes(pairs, classes, ranks, language)
         if isinstance(method, Combined):
-            method.fit(pairs, ranks)
+            method.fit(pairs, ranks, weights)
         else:
-            trees = as_trees(sides, language)
-            method.fit(list(zip(trees[::2], trees[1::2], strict=True)), ranks)
+            trees, drawn = as_trees(sides, language), repeated(weights)
+            method.fit([(trees[2 * at], trees[2 * at + 1]) for at in drawn], ranks[drawn])
         about = {
             "parameters": parameters,
             "lang": language.code,
@@ -150,12 +174,21 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
             "classes": classes,
             "own_encoder": encoder is not None,
         }
-        return self._adopt(fitted.Fitted(method, about))
+        self._adopt(fitted.Fitted(method, about))
+        if self.lifted_:
+            warnings.warn(
+                f"the labels often forgive these kinds of difference, so the model lifted their veto and may accept "
+                f"them: {', '.join(self.lifted_)}",
+                LiftedVetoWarning,
+                stacklevel=2,
+            )
+        return self
 
     def _adopt(self, model: fitted.Fitted) -> "ParaphraseClassifier":
         self._fitted = model
         self.classes_ = np.array(sorted(model.about["classes"]))
         self.lang_ = model.language.code
+        self.lifted_ = model.tuned.lifted if model.tuned else ()
         return self
 
     def _checked_fit(self) -> fitted.Fitted:

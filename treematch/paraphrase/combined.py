@@ -1,4 +1,4 @@
-"""The method that users fit: a small network over features of the plain and the role-aware match."""
+"""The method that users fit: the bundled judge tuned or, with other word vectors, a small network over features."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,9 @@ from cwembed.vectors import Vectors
 from ..analysis import Analyzer, Lexicon
 from ..encoding import RecursiveAutoencoder
 from ..inputs import Side
-from ..judging import FEATURES, PARAPHRASE, Extractor, FeatureModel, bundled_model, fit_model
+from ..judging import FEATURES, Extractor, FeatureModel, LearnedJudge, TunedJudge, bundled_model, fit_model, tune
 from ..languages import Language, word_vectors
-from .method import Setup
+from .method import Setup, repeated
 
 
 def _untrained_inputs(language: Language, vectors: Vectors | None) -> Extractor:
@@ -29,24 +29,28 @@ def _untrained_inputs(language: Language, vectors: Vectors | None) -> Extractor:
 
 
 class Combined:
-    model: FeatureModel
+    """It is asked through its `model`, and not through `predict_proba` as other methods are."""
+
+    model: FeatureModel | TunedJudge
 
     def __init__(self, setup: Setup) -> None:
         if isinstance(setup.encoder, RecursiveAutoencoder):
             raise ValueError("the combined method takes word vectors, not an autoencoder; pass its word_vectors_")
         self._setup, self._vectors = setup, setup.encoder
 
-    def fit(self, pairs: Sequence[tuple[Side, Side]], classes: NDArray[np.intp]) -> None:
-        inputs = _untrained_inputs(self._setup.language, self._vectors)
-        self.model = fit_model(inputs, inputs.examples(pairs, self._setup.workers), classes, self._setup.random_state)
-
-    def predict_proba(self, pairs: Sequence[tuple[Side, Side]]) -> NDArray[np.float64]:
-        probabilities = self.model.probabilities(*self.model.extractor.examples(pairs, self._setup.workers))
-        same = probabilities[:, PARAPHRASE]
-        return probabilities if self.model.tells_partial else np.column_stack([1 - same, same])
+    def fit(self, pairs: Sequence[tuple[Side, Side]], classes: NDArray[np.intp], weights: NDArray[np.float64]) -> None:
+        language, workers = self._setup.language, self._setup.workers
+        prior = bundled_model(language) if self._vectors is None and language.model_path.exists() else None
+        if isinstance(prior, LearnedJudge):
+            self.model = tune(prior, pairs, classes, weights, workers)
+        else:
+            inputs, drawn = _untrained_inputs(language, self._vectors), repeated(weights)
+            examples = inputs.examples([pairs[at] for at in drawn], workers)
+            self.model = fit_model(inputs, examples, classes[drawn], self._setup.random_state)
 
     def to_arrays(self) -> tuple[Arrays, Settings]:
         return self.model.to_arrays()
 
     def restore(self, arrays: Arrays, settings: Settings) -> None:
-        self.model = FeatureModel.from_arrays(self._setup.language, arrays, settings)
+        kind = TunedJudge if "lifted" in settings else FeatureModel
+        self.model = kind.from_arrays(self._setup.language, arrays, settings)

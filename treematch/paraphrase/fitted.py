@@ -7,11 +7,13 @@ from typing import Any
 
 from cwembed import storage
 
+from ..judging import TunedJudge
 from ..languages import language_of, saved_language
+from .combined import Combined
 from .method import Method, Setup
 
 KIND = "paraphrase classifier"
-VERSION = 3
+VERSION = 4
 METHODS = {
     "combined": ("combined", "Combined"),
     "tree-match": ("papers.tree_match", "TreeMatch"),
@@ -20,7 +22,7 @@ METHODS = {
 }
 
 
-def new_method(name: str, setup: Setup) -> Method:
+def new_method(name: str, setup: Setup) -> Method | Combined:
     if not isinstance(name, str) or name not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}; got {name!r}")
     module, kind = METHODS[name]
@@ -32,11 +34,13 @@ class Fitted:
     `classes` from least to most alike, and whether it has its `own_encoder`.
     """
 
-    def __init__(self, method: Method, about: storage.Settings) -> None:
+    def __init__(self, method: Method | Combined, about: storage.Settings) -> None:
         self.method = method
         self.about = about
         self.language = language_of(about["lang"])
         self.own_encoder: bool = about["own_encoder"]
+        model = method.model if isinstance(method, Combined) else None
+        self.tuned = model if isinstance(model, TunedJudge) else None
 
     def _flat(self) -> tuple[storage.Arrays, storage.Settings]:
         arrays, settings = self.method.to_arrays()

@@ -5,32 +5,35 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._base.errors import attempt
 from .._base.texts import MAX_CHARACTERS
 from ..analysis import AnalyzedBatch
 from ..documents import check_size
 from ..inputs import docs_as_texts, is_plain_row
-from ..judging import LABELS, PARAPHRASE
+from ..judging import LABELS, PARAPHRASE, Scores
 from ..languages import choose_language
 from ..matching.search import MOST_LEAVES
 from ..passages import may_have_several, split_sentences
 from .by_sentence import BySentence
 from .comparison import Comparison
 from .differences import on_other_words
-from .two_texts import TwoTexts
+from .two_texts import Judged, TwoTexts
 from .whole_texts import Verdict, WholeTextJudge
 
 Result = TypeVar("Result")
 
 
 class Judge(WholeTextJudge):
-    """Only the bundled models go by sentence, and only on texts: Trees are taken as they are."""
+    """Only the bundled models go by sentence, and only on texts: Trees are taken as they are.
+
+    A model that was tuned from them learned from whole pairs, so it goes by sentence only to find support, or where
+    equal sentences could hide a change.
+    """
 
     def _as_sentences(self, row: Any) -> TwoTexts | None:
         """Return None for a pair that is to be judged, or refused, whole."""
-        if not self.is_bundled or not is_plain_row(row) or len(row := docs_as_texts(row)) != 2:
+        if not self.has_vetoes or not is_plain_row(row) or len(row := docs_as_texts(row)) != 2:
             return None
         left, right = row
         if not (
@@ -47,6 +50,8 @@ class Judge(WholeTextJudge):
         sentences = list(map(split_sentences, (left, right), languages))
         counts = [len(own.keys) for own in sentences]
         if min(counts) == 0 or max(counts) == 1 or not self.gives_support(pair.language):
+            return None
+        if not self.is_bundled and self.measure != "support" and set(sentences[0].keys).isdisjoint(sentences[1].keys):
             return None
         if self.measure != "support":  # the limit on words still holds
             for error in self.analyze([text for text in row if len(text) > MOST_LEAVES], pair.language).errors.values():
@@ -69,14 +74,21 @@ class Judge(WholeTextJudge):
     def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
         return self._routed(rows, super().distributions, lambda texts: list(BySentence(texts).verdict().probabilities))
 
-    def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
-        found = super().probabilities(batch, left, right)
-        positions = np.union1d(left, right).tolist() if self.is_bundled else []
+    def by_sentence(self, left: str, right: str) -> Judged | None:
+        """Return the verdict on two texts, unless it is that on the whole of them."""
+        texts = attempt(self._as_sentences, (left, right))
+        if not isinstance(texts, TwoTexts) or (pair := BySentence(texts)).is_whole:
+            return None
+        return pair.verdict()
+
+    def scores(self, batch: AnalyzedBatch, left: Any, right: Any) -> Scores:
+        """Only the probabilities go by sentence."""
+        found = super().scores(batch, left, right)
+        positions = np.union1d(left, right).tolist() if self.has_vetoes else []
         several = [at for at in positions if may_have_several(batch.text(at))]
         for at in np.flatnonzero(np.isin(left, several) | np.isin(right, several)):
-            texts = attempt(self._as_sentences, (batch.text(left[at]), batch.text(right[at])))
-            if isinstance(texts, TwoTexts):
-                found[at] = BySentence(texts).verdict().probabilities
+            if judged := self.by_sentence(batch.text(left[at]), batch.text(right[at])):
+                found.probabilities[at] = judged.probabilities
         return found
 
     def measurements(self, rows: Sequence[Any]) -> list[float | ValueError]:

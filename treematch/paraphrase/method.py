@@ -14,6 +14,8 @@ from ..trees import Tree
 
 TreePairs = Sequence[tuple[Tree, Tree]]
 
+_MOST_GROWTH = 5  # of a training set, by repeating pairs
+
 
 class Setup(NamedTuple):
     """The classifier's checked parameters."""
@@ -23,6 +25,12 @@ class Setup(NamedTuple):
     random_state: int = 0
     workers: int = 1
     options: Mapping[str, Any] = {}  # the constructor's other arguments, by name
+
+
+def repeated(weights: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Return the positions of pairs, each about as often as it weighs, for a method that takes no weights."""
+    counts = np.ceil(weights / max(weights.min(), weights.mean() / _MOST_GROWTH) - 0.5).clip(min=1)
+    return np.repeat(np.arange(len(weights)), counts.astype(np.intp))
 
 
 class Method(Protocol):

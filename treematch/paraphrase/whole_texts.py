@@ -18,15 +18,18 @@ from ..judging import (
     LABELS,
     MEASURES,
     PARAPHRASE,
+    Embedder,
     Judgements,
     LearnedJudge,
     Model,
     Scores,
+    TunedJudge,
     bundled_model,
     labels_of,
     translation_model,
     vetoed,
 )
+from ..judging.embedder import blended, row_cosines
 from ..judging.two_labels import PARTIAL_FEATURES, partial_share
 from ..languages import ForeignTexts, Language, as_language, choose_language, crosses_languages
 from . import fitted
@@ -52,15 +55,16 @@ class Finding(NamedTuple):
     probabilities: list[float]  # of LABELS
     label: str
     support: float | None  # of the right text by the left
+    similarity: float | None
     contradiction: float | None
     changes: list[Change]
     left: Original
     right: Original
-    model: Model
+    model: Model | TunedJudge
 
 
 class _Pairs(NamedTuple):
-    model: Model
+    model: Model | TunedJudge
     batch: AnalyzedBatch
     left: Indices
     right: Indices
@@ -83,7 +87,9 @@ def _as_fitted(model: Any) -> fitted.Fitted | None:
 class WholeTextJudge:
     """Threads may share one. A pair that cannot be judged gives its ValueError in place of a result."""
 
-    def __init__(self, model: Any = None, lang: str | None = None, measure: str = "paraphrase") -> None:
+    def __init__(
+        self, model: Any = None, lang: str | None = None, measure: str = "paraphrase", embedder: Any = None
+    ) -> None:
         if not isinstance(measure, str) or measure not in MEASURES:
             raise ValueError(f"measure must be one of {', '.join(map(repr, MEASURES))}; got {measure!r}")
         self.measure = measure
@@ -91,15 +97,28 @@ class WholeTextJudge:
         self._fitted = _as_fitted(model)
         if self._fitted is not None and self._language not in (None, self._fitted.language):
             raise ValueError(f"lang is {lang!r}, but the model was fitted on {self._fitted.language.code!r}")
-        if self._fitted is not None and measure != "paraphrase":
-            raise ValueError(f"this model gives no {measure}, as it learned only to tell paraphrases; omit the model")
+        if measure != "paraphrase" or embedder is not None:
+            self.require("similarity" if measure == "paraphrase" else measure)
+        self._embedder = None if embedder is None else Embedder(embedder)
+
+    def require(self, measure: str) -> None:
+        if not self.has_vetoes:
+            raise ValueError(
+                f"this model gives no {measure}, as it learned only to tell paraphrases; omit the model, or fit it "
+                "again by the default method"
+            )
+
+    @property
+    def has_vetoes(self) -> bool:
+        """Only the bundled models do, and those that were tuned from them."""
+        return self._fitted is None or self._fitted.tuned is not None
 
     @property
     def is_bundled(self) -> bool:
         return self._fitted is None
 
     def gives_support(self, language: Language) -> bool:
-        return isinstance(self._model(language), LearnedJudge)
+        return isinstance(self._model(language), LearnedJudge | TunedJudge)
 
     @property
     def chooses_languages(self) -> bool:
@@ -133,7 +152,7 @@ class WholeTextJudge:
             return None
         return self._fitted.method
 
-    def _model(self, language: Language, across: bool = False) -> Model:
+    def _model(self, language: Language, across: bool = False) -> Model | TunedJudge:
         """Return the model whose match explains a verdict; the papers' methods have none of their own."""
         if self._fitted is not None and isinstance(self._fitted.method, Combined):
             return self._fitted.method.model
@@ -152,7 +171,7 @@ class WholeTextJudge:
         model, batch, left, right, given = pairs
         if (method := self._paper_method()) is None:
             judged = model.judge(batch, left, right, changes, alignments)
-            return vetoed(judged) if self._fitted is None else judged
+            return vetoed(judged) if self.has_vetoes else judged
         extractor = model.extractor.with_names(PARTIAL_FEATURES)
         measured = extractor.kernel(batch).measure(left, right, changes, alignments)
         sides = [given[at] if given else batch.tree(at) for pair in pairs.positions() for at in pair]
@@ -163,10 +182,31 @@ class WholeTextJudge:
             found = np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
         return Judgements(Scores(found), *measured[1:])
 
-    def probabilities(self, batch: AnalyzedBatch, left: Any, right: Any) -> NDArray[np.float64]:
-        """Return a row per pair of positions, and a column for each of LABELS."""
+    def _with_embedder(self, pairs: _Pairs, scores: Scores) -> Scores:
+        if self._embedder is None or scores.similarity is None:
+            return scores
+        batch, positions = pairs.batch, [*pairs.left.tolist(), *pairs.right.tolist()]
+        texts, languages = list(map(batch.text, positions)), list(map(batch.language_of, positions))
+        cosines = row_cosines(*np.split(self._embedder.mixed_vectors(texts, languages, remember=True), 2))
+        theirs = self._embedder.calibration(batch.language).scaled(cosines)
+        return scores._replace(similarity=blended(scores.similarity, theirs))
+
+    def _measured(self, pairs: _Pairs, scores: Scores) -> list[float]:
+        return (
+            (self._with_embedder(pairs, scores) if self.measure == "similarity" else scores).of(self.measure).tolist()
+        )
+
+    def _analyzed_pairs(self, batch: AnalyzedBatch, left: Any, right: Any) -> _Pairs:
         left, right = (np.ascontiguousarray(positions, dtype=np.intp) for positions in (left, right))
-        return self._judged(_Pairs(self._model(batch.language), batch, left, right)).scores.probabilities
+        return _Pairs(self._model(batch.language), batch, left, right)
+
+    def scores(self, batch: AnalyzedBatch, left: Any, right: Any) -> Scores:
+        """Judge pairs of positions, without the embedder."""
+        return self._judged(self._analyzed_pairs(batch, left, right)).scores
+
+    def findings_in(self, batch: AnalyzedBatch, left: Any, right: Any) -> list[Finding]:
+        pairs = self._analyzed_pairs(batch, left, right)
+        return self._findings(pairs, self._judged(pairs, changes=True))
 
     def _crosses(self, pair: CheckedPair) -> bool:
         if pair.language.is_default or not self.chooses_languages:
@@ -195,14 +235,14 @@ class WholeTextJudge:
 
     def _read_afresh(self, rows: Sequence[Any]) -> Sequence[Any]:
         """The bundled models know only their own parser's words, so they judge a spaCy Doc by its text."""
-        return list(map(docs_as_texts, rows)) if self._fitted is None else rows
+        return list(map(docs_as_texts, rows)) if self.has_vetoes else rows
 
     def distributions(self, rows: Sequence[Any]) -> list[list[float] | ValueError]:
         """Return each pair's probabilities of LABELS."""
         return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.probabilities.tolist())
 
     def measurements(self, rows: Sequence[Any]) -> list[float | ValueError]:
-        return self._each(self._read_afresh(rows), lambda pairs: self._judged(pairs).scores.of(self.measure).tolist())
+        return self._each(self._read_afresh(rows), lambda pairs: self._measured(pairs, self._judged(pairs).scores))
 
     def verdicts(self, rows: Sequence[Any]) -> list[Verdict | ValueError]:
         return self._each(self._read_afresh(rows), self._verdicts)
@@ -218,9 +258,9 @@ class WholeTextJudge:
         return results
 
     def _differences(
-        self, model: Model, changes: list[Change], label: str, left: Original, right: Original
+        self, model: Model | TunedJudge, changes: list[Change], label: str, left: Original, right: Original
     ) -> tuple[Difference, ...]:
-        if self._fitted is None and isinstance(model, LearnedJudge):
+        if self.has_vetoes and isinstance(model, LearnedJudge | TunedJudge):
             return shown_by_loss(changes, label, left, right)
         return shown(changes, label, left, right, must_agree=self._fitted is None)
 
@@ -232,15 +272,18 @@ class WholeTextJudge:
 
     @staticmethod
     def _findings(pairs: _Pairs, judged: Judgements) -> list[Finding]:
-        probabilities, support, _, contradiction = judged.scores
+        probabilities, support, similarity, contradiction = judged.scores
         unknown: list[Any] = [None] * len(probabilities)
+        sides = pairs.left.tolist(), pairs.right.tolist()
+        originals = {at: pairs.batch.original(at) for at in {*sides[0], *sides[1]}}
         columns = (
             probabilities.tolist(),
             labels_of(probabilities),
             unknown if support is None else support[:, 0].tolist(),
+            unknown if similarity is None else similarity.tolist(),
             unknown if contradiction is None else contradiction.tolist(),
             judged.changes,
-            *(list(map(pairs.batch.original, side.tolist())) for side in (pairs.left, pairs.right)),
+            *([originals[at] for at in side] for side in sides),
         )
         return [Finding._make((*row, pairs.model)) for row in zip(*columns, strict=True)]
 
@@ -248,14 +291,12 @@ class WholeTextJudge:
         judged = self._judged(pairs, changes=True)
         return [
             Verdict(found.probabilities[PARAPHRASE], found.label, self.differences(found), measured)
-            for found, measured in zip(
-                self._findings(pairs, judged), judged.scores.of(self.measure).tolist(), strict=True
-            )
+            for found, measured in zip(self._findings(pairs, judged), self._measured(pairs, judged.scores), strict=True)
         ]
 
     def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
         batch, judged = pairs.batch, self._judged(pairs, alignments=True)
-        probabilities, support, similarity, _ = judged.scores
+        probabilities, support, similarity, _ = self._with_embedder(pairs, judged.scores)
         comparisons = []
         for at, ((left, right), label) in enumerate(zip(pairs.positions(), labels_of(probabilities), strict=True)):
             first, second, alignment = batch.original(left), batch.original(right), judged.alignments[at]

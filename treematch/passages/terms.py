@@ -70,6 +70,8 @@ class Reading:
 
     def greetings(self, positions: Iterable[int]) -> set[int]:
         """Return those that only greet or thank, unless the text does nothing else."""
+        if len(self) == 1:
+            return set()
         short = [at for at in positions if self.sentences.keys[at].count(" ") < _LONGEST_GREETING]
         found = {at for at, terms in zip(short, self.terms(short), strict=True) if terms.is_greeting}
         return found if len(found) < len(self) else set()

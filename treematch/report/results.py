@@ -60,6 +60,7 @@ def results_page(
     heading: str,
     examples: Sequence[Example],
     curve: Sequence[tuple[float, float]] | None = None,
+    axis: str = "probability",
 ) -> str:
     """`histograms` has one or two series of `BINS` counts, and `curve` has (recall, precision) points."""
     return render(
@@ -70,6 +71,7 @@ def results_page(
         histograms=histograms,
         tallest=max(1, *(max(counts) for counts in histograms.values())),
         curve=curve and _curve_points(curve),
+        axis=axis,
         heading=heading,
         examples=[(caption, figure(view)) for caption, view in examples],
     )

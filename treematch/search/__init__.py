@@ -1,5 +1,6 @@
-"""Many texts: their copies and neighbours, `mine` and `cluster`."""
+"""Many texts: their copies and neighbours, `Index`, `mine` and `cluster`."""
 
+from .index import Hit, Index
 from .mining import cluster, mine
 
-__all__ = ["cluster", "mine"]
+__all__ = ["Hit", "Index", "cluster", "mine"]

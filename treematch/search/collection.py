@@ -1,6 +1,6 @@
 """Checks the rows that are to be mined, and sorts their distinct texts by language."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from .._base.errors import attempt
 from .._base.texts import checked_text, is_missing
 from ..execution import Runner
+from ..judging import Embedder
 from ..languages import Language, default_language
 from ..paraphrase.judge import Judge
 from .copies import Copies, Indices, Limits
 from .distinct_texts import DistinctTexts, MixedTexts
-from .links import Linker, Options
+from .links import Embeddings, Linker, Options
 from .times import Clock, UnreadableTime
 
 
@@ -89,6 +90,10 @@ def _rows_by_text(
     return languages
 
 
+def _embeddings(embedder: Embedder, texts: Sequence[str], languages: Sequence[Language], home: Language) -> Embeddings:
+    return Embeddings(embedder.mixed_vectors(texts, languages), embedder.calibration(home))
+
+
 def prepare(
     rows: Rows, judge: Judge, run: Runner, remote: bool, options: Options, errors: dict[int, ValueError], strict: bool
 ) -> list[Pool]:
@@ -111,5 +116,6 @@ def prepare(
         usable = np.delete(np.arange(len(members)), list(distinct.errors))
         other = np.array(are_other)[usable]
         queries, targets = (usable, usable) if rows.split is None else (usable[~other], usable[other])
-        pools.append(Pool(copies, Linker(distinct, copies, queries, targets, options), usable))
+        embeddings = _embeddings(options.embedder, texts, languages, language) if options.embedder else None
+        pools.append(Pool(copies, Linker(distinct, embeddings, copies, queries, targets, options), usable))
     return pools

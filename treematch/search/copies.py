@@ -40,6 +40,7 @@ class Copies:
         self._keys = texts * (len(self._moments) + 1) + ranks  # ascending, so one search finds a text's time window
         self.earliest, self.latest = times[self._starts[:-1]], times[self._starts[1:] - 1]
         self.within = limits.within
+        self._runs = np.flatnonzero(np.r_[True, (np.diff(texts) != 0) | (np.diff(times) > self.within), True])
         # A text that several sources have differs in source from every other text.
         self._sources = -1 - np.arange(count)
         if limits.sources is not None:
@@ -50,6 +51,14 @@ class Copies:
 
     def rows(self, text: int) -> Indices:
         return self._rows[self._starts[text] : self._starts[text + 1]]
+
+    def with_copies(self, rows: Indices, texts: Indices) -> tuple[Indices, Indices]:
+        """Return the rows that have the same text as one of `rows`, with no gap in time over the limit, and which."""
+        moments = np.searchsorted(self._moments, self._limits.times[rows])
+        places = np.searchsorted(self._keys, texts * (len(self._moments) + 1) + moments)
+        runs, firsts = np.unique(np.searchsorted(self._runs, places, side="right") - 1, return_index=True)
+        owners, found = spread(self._runs[runs], self._runs[runs + 1])
+        return self._rows[found], firsts[owners]
 
     def may_pair(self, left: Indices, right: Indices) -> NDArray[np.bool_]:
         """Tell which pairs of distinct texts the limits leave a chance."""

@@ -16,8 +16,11 @@ from ..languages import Language
 from ..paraphrase.judge import Judge
 from .copies import Indices
 
-Probabilities = NDArray[np.float64]
+# A row for each pair: its probabilities of LABELS, and then its similarity, which is 0 unless the judge measures that.
+Verdicts = NDArray[np.float64]
 
+SIMILARITY = len(LABELS)
+NO_VERDICTS = np.empty((0, SIMILARITY + 1))
 _PAIRS_A_TASK = 1024
 
 
@@ -33,17 +36,22 @@ def _analyze(judge: Judge, work: tuple[list[str], Language, bool]) -> _Analyzed:
     return _Analyzed(batch if keep else None, batch.texts.vectors(), batch.errors)
 
 
-def _judge_analyzed(judge: Judge, work: tuple[AnalyzedBatch, Indices, Indices]) -> Probabilities:
-    return judge.probabilities(*work)
+def _judge_analyzed(judge: Judge, work: tuple[AnalyzedBatch, Indices, Indices]) -> Verdicts:
+    scores = judge.scores(*work)
+    similarity = scores.of("similarity") if judge.measure == "similarity" else np.zeros(len(scores.probabilities))
+    return np.column_stack([scores.probabilities, similarity])
 
 
-def _analyze_and_judge(judge: Judge, work: tuple[list[str], Language, Indices, Indices]) -> Probabilities:
+def _analyze_and_judge(judge: Judge, work: tuple[list[str], Language, Indices, Indices]) -> Verdicts:
     texts, language, left, right = work
-    return judge.probabilities(judge.analyze(texts, language), left, right)
+    return _judge_analyzed(judge, (judge.analyze(texts, language), left, right))
 
 
 def _judge_texts(judge: Judge, pairs: list[tuple[str, str]]) -> list[list[float]]:
-    return [unwrapped(row) for row in judge.distributions(pairs)]
+    similarities = judge.measurements(pairs) if judge.measure == "similarity" else [0.0] * len(pairs)
+    return [
+        [*unwrapped(row), unwrapped(own)] for row, own in zip(judge.distributions(pairs), similarities, strict=True)
+    ]
 
 
 class DistinctTexts:
@@ -67,7 +75,7 @@ class DistinctTexts:
         needed, places = np.unique(np.concatenate([left, right]), return_inverse=True)
         return [self._texts[at] for at in needed], self._language, places[: len(left)], places[len(left) :]
 
-    def probabilities(self, left: Indices, right: Indices, progress: bool = False) -> Probabilities:
+    def verdicts(self, left: Indices, right: Indices, progress: bool = False) -> Verdicts:
         cuts = (slice(start, start + _PAIRS_A_TASK) for start in range(0, len(left), _PAIRS_A_TASK))
         results: Iterator[Any]
         if self._batch is None:
@@ -75,7 +83,7 @@ class DistinctTexts:
         else:
             results = self._run(_judge_analyzed, ((self._batch, left[cut], right[cut]) for cut in cuts))
         shown = counted(results, progress and len(left) > 0, len(left), "pairs")
-        return np.concatenate([np.empty((0, len(LABELS))), *shown])
+        return np.concatenate([NO_VERDICTS, *shown])
 
 
 class MixedTexts:
@@ -98,12 +106,12 @@ class MixedTexts:
             self._places[members] = range(len(members))
             self.errors |= {int(members[at]): error for at, error in part.errors.items()}
 
-    def probabilities(self, left: Indices, right: Indices, progress: bool = False) -> Probabilities:
-        found = np.empty((len(left), len(LABELS)))
+    def verdicts(self, left: Indices, right: Indices, progress: bool = False) -> Verdicts:
+        found = np.empty((len(left), SIMILARITY + 1))
         crosses = self._codes[left] != self._codes[right]
         for code, part in self._parts.items():
             own = ~crosses & (self._codes[left] == code)
-            found[own] = part.probabilities(self._places[left[own]], self._places[right[own]], progress)
+            found[own] = part.verdicts(self._places[left[own]], self._places[right[own]], progress)
         texts = ([self._texts[at] for at in side[crosses].tolist()] for side in (left, right))
         pairs = list(zip(*texts, strict=True))
         if pairs:

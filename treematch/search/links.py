@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..judging import LABELS
+from ..judging import LABELS, Embedder
+from ..judging.embedder import Calibration, Vectors, blended, row_cosines
 from .copies import Copies, Indices
-from .distinct_texts import DistinctTexts, MixedTexts, Probabilities
+from .distinct_texts import NO_VERDICTS, SIMILARITY, DistinctTexts, MixedTexts, Verdicts
 from .inverted_file import InvertedFile
 from .neighbors import Hits, NeighborSearch, picked, ranks
 
@@ -21,8 +22,10 @@ _JUDGE_ALL_UP_TO = 50_000  # pairs; cheap enough to need no candidates
 _FIRST_DEPTH = 6
 _FIRST_CANDIDATES = 100_000  # a small collection can afford longer lists
 _GROWTH = 4
+_PAIRS_AT_ONCE = 8192
 _LEAST_COSINE = 0.6  # the bundled models call next to no pair below this a paraphrase
 _LEAST_COSINE_OTHERWISE = 0.45
+_BELOW_SIMILARITY = 0.25  # a cosine is seldom further below it
 _MARGIN = 0.1
 
 
@@ -35,17 +38,33 @@ class Options(NamedTuple):
     progress: bool
     own_model: bool
     across_languages: bool = False
+    embedder: Embedder | None = None
+
+    @property
+    def field(self) -> str:
+        """The name of what the threshold applies to."""
+        return "similarity" if self.accept == "similar" else "probability"
 
     @property
     def least_cosine(self) -> float:
-        usual = self.accept == "paraphrase" and self.threshold >= 0.5 and not (self.own_model or self.across_languages)
-        return _LEAST_COSINE if usual else _LEAST_COSINE_OTHERWISE
+        if self.accept == "similar":
+            return min(_LEAST_COSINE_OTHERWISE, self.threshold - _BELOW_SIMILARITY)
+        is_unusual = self.own_model or self.across_languages or self.embedder or self.threshold < 0.5
+        return _LEAST_COSINE_OTHERWISE if is_unusual or self.accept == "partial" else _LEAST_COSINE
 
-    def chances(self, probabilities: Probabilities) -> NDArray[np.float64]:
-        chances = probabilities[:, LABELS.index("paraphrase")]
+    def chances(self, verdicts: Verdicts) -> NDArray[np.float64]:
+        """Return what the threshold applies to."""
+        if self.accept == "similar":
+            return verdicts[:, SIMILARITY]
+        chances = verdicts[:, LABELS.index("paraphrase")]
         if self.accept == "partial":
-            return np.minimum(chances + probabilities[:, LABELS.index("partial")], 1)
+            return np.minimum(chances + verdicts[:, LABELS.index("partial")], 1)
         return chances
+
+
+class Embeddings(NamedTuple):
+    vectors: Vectors  # of each text
+    calibration: Calibration
 
 
 class Links(NamedTuple):
@@ -53,7 +72,7 @@ class Links(NamedTuple):
 
     left: Indices
     right: Indices
-    probabilities: Probabilities
+    verdicts: Verdicts
     cut: Indices
 
 
@@ -66,27 +85,45 @@ class Linker:
     """`queries` and `targets` are the same texts within one collection, and have none in common across two."""
 
     def __init__(
-        self, distinct: DistinctTexts | MixedTexts, copies: Copies, queries: Indices, targets: Indices, options: Options
+        self,
+        distinct: DistinctTexts | MixedTexts,
+        embeddings: Embeddings | None,
+        copies: Copies,
+        queries: Indices,
+        targets: Indices,
+        options: Options,
     ) -> None:
         self._texts, self._copies, self._options = distinct, copies, options
         self._queries, self._targets = queries, targets
         self._alone = queries is targets
         self._judge_all = len(queries) * len(targets) <= _JUDGE_ALL_UP_TO * (2 if self._alone else 1)
-        self._search = NeighborSearch(distinct.vectors, copies, options.least_cosine, options.workers)
+        self._embeddings, vectors = embeddings, distinct.vectors
+        if embeddings is not None:
+            vectors = np.hstack([vectors, embeddings.vectors]) * np.float32(0.5**0.5)
+        self._search = NeighborSearch(vectors, copies, options.least_cosine, options.workers)
         self._count = len(copies.counts)
         self._judged = np.empty(0, np.int64)
         self._accepted = [np.empty(0, np.int64)]
-        self._probabilities = [np.empty((0, len(LABELS)))]
+        self._verdicts = [NO_VERDICTS]
+
+    def _verdicts_on(self, left: Indices, right: Indices, progress: bool = False) -> Verdicts:
+        verdicts = self._texts.verdicts(left, right, progress)
+        if self._embeddings is not None and self._options.accept == "similar":
+            vectors, calibration = self._embeddings
+            for cut in (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(left), _PAIRS_AT_ONCE)):
+                theirs = calibration.scaled(row_cosines(vectors[left[cut]], vectors[right[cut]]))
+                verdicts[cut, SIMILARITY] = blended(verdicts[cut, SIMILARITY], theirs)
+        return verdicts
 
     def _judge(self, left: Indices, right: Indices) -> NDArray[np.bool_]:
         """Tell which pairs are accepted. No pair is judged twice, in either order."""
         keys = np.minimum(left, right) * self._count + np.maximum(left, right)
         new = np.setdiff1d(keys, self._judged)
-        probabilities = self._texts.probabilities(new // self._count, new % self._count, self._options.progress)
-        accepted = self._options.chances(probabilities) >= self._options.threshold
+        verdicts = self._verdicts_on(new // self._count, new % self._count, self._options.progress)
+        accepted = self._options.chances(verdicts) >= self._options.threshold
         self._judged = np.concatenate([self._judged, new])
         self._accepted.append(new[accepted])
-        self._probabilities.append(probabilities[accepted])
+        self._verdicts.append(verdicts[accepted])
         return np.isin(keys, np.concatenate(self._accepted))
 
     def _is_too_large_for_exact(self) -> bool:
@@ -123,14 +160,14 @@ class Linker:
             self._judge(left[allowed], right[allowed])
         cut = self._queries[:0] if self._judge_all else self._judge_neighbors(deepest)
         keys = np.concatenate(self._accepted)
-        return Links(keys // self._count, keys % self._count, np.concatenate(self._probabilities), cut)
+        return Links(keys // self._count, keys % self._count, np.concatenate(self._verdicts), cut)
 
     def all_partners(self, text: int, targets: Indices, depth: int) -> tuple[Indices, NDArray[np.float64]]:
         """Go on with one text whose list was cut at `depth`, for as long as the model accepts."""
         while True:
             depth *= _GROWTH
             hits = self._search.nearest(np.array([text]), targets, depth)
-            chances = self._options.chances(self._texts.probabilities(hits.queries, hits.targets))
+            chances = self._options.chances(self._verdicts_on(hits.queries, hits.targets))
             accepted = chances >= self._options.threshold
             if not len(_promising(hits, accepted, depth)):
                 return hits.targets[accepted], chances[accepted]

@@ -13,23 +13,25 @@ from .._base.errors import Refusals
 from .._base.parallel import thread_count
 from ..execution import running
 from ..inputs import as_column
-from ..judging import LABELS, labels_of
+from ..judging import LABELS, PARAPHRASE, Embedder, ranks_of
 from ..paraphrase.judge import Judge
 from .collection import Pool, Rows, prepare
 from .copies import Indices
+from .distinct_texts import NO_VERDICTS, SIMILARITY, Verdicts
 from .groups import assign_groups
 from .links import Options
 from .times import duration
 
-ACCEPTS = ("paraphrase", "partial")
+THRESHOLDS = {"paraphrase": 0.5, "partial": 0.5, "similar": 0.4}
+ACCEPTS = tuple(THRESHOLDS)
 NEIGHBORS = 256
 MAX_PAIRS = 20_000_000
 
-_PAIR = np.dtype([("i", np.int64), ("j", np.int64), ("probability", np.float64)])
+_PAIR_FIELDS = [("i", np.int64), ("j", np.int64), ("probability", np.float64)]
 
 
 def checked_options(
-    threshold: float,
+    threshold: float | None,
     accept: str,
     neighbors: int,
     exact: bool,
@@ -37,20 +39,32 @@ def checked_options(
     progress: bool,
     model: Any,
     across_languages: bool,
+    embedder: Any,
 ) -> Options:
+    if accept not in ACCEPTS:
+        raise ValueError(f"accept must be 'paraphrase', 'partial' or 'similar', got {accept!r}")
+    threshold = THRESHOLDS[accept] if threshold is None else threshold
     if not isinstance(threshold, numbers.Real) or not 0 <= threshold <= 1:
         raise ValueError(f"threshold must be between 0 and 1, got {threshold!r}")
-    if accept not in ACCEPTS:
-        raise ValueError(f"accept must be 'paraphrase' or 'partial', got {accept!r}")
     if not isinstance(neighbors, numbers.Integral) or neighbors < 1:
         raise ValueError(f"neighbors must be a positive integer, got {neighbors!r}")
     threads = thread_count(workers)
-    return Options(threshold, accept, int(neighbors), exact, threads, progress, model is not None, across_languages)
+    own = None if embedder is None else Embedder(embedder)
+    return Options(
+        threshold, accept, int(neighbors), exact, threads, progress, model is not None, across_languages, own
+    )
 
 
-def _pair_array(left: Indices, right: Indices, chances: NDArray[np.float64]) -> NDArray[Any]:
-    pairs = np.empty(len(left), _PAIR)
-    pairs["i"], pairs["j"], pairs["probability"] = left, right, chances
+def judge_for(options: Options, model: Any, lang: str | None) -> Judge:
+    return Judge(model, lang, "similarity" if options.accept == "similar" else "paraphrase")
+
+
+def _pair_array(left: Indices, right: Indices, verdicts: Verdicts, options: Options) -> NDArray[Any]:
+    is_similar = options.accept == "similar"
+    pairs = np.empty(len(left), [*_PAIR_FIELDS, ("similarity", np.float64)] if is_similar else _PAIR_FIELDS)
+    pairs["i"], pairs["j"] = left, right
+    pairs["probability"] = verdicts[:, PARAPHRASE]
+    pairs[options.field] = options.chances(verdicts)
     return pairs
 
 
@@ -81,13 +95,14 @@ class Miner:
 
     def pairs(self) -> tuple[NDArray[Any], NDArray[np.int8]]:
         """Return what `mine` does, and each pair's position in `LABELS`."""
-        blocks, labels, found, cut = [np.empty(0, _PAIR)], [np.empty(0, np.int8)], 0, 0
+        none = np.empty(0, np.int64)
+        blocks, labels, found, cut = [_pair_array(none, none, NO_VERDICTS, self._options)], [np.empty(0, np.int8)], 0, 0
         with self._pools() as pools:
             for copies, linker, _ in pools:
                 links = linker.links(self._options.neighbors)
                 cut += len(links.cut)
-                chances = self._options.chances(links.probabilities)
-                codes = np.array([LABELS.index(label) for label in labels_of(links.probabilities)], np.int8)
+                chances = self._options.chances(links.verdicts)
+                codes = ranks_of(links.verdicts[:, :SIMILARITY]).astype(np.int8)
                 if self._options.accept == "partial":  # the two labels together outweigh "different"
                     codes[(codes == LABELS.index("different")) & (chances >= 0.5)] = LABELS.index("partial")
                 for lower, higher, link in copies.row_pairs(links.left, links.right):
@@ -96,7 +111,9 @@ class Miner:
                             f"there are over {MAX_PAIRS:,} pairs, since many texts are copies of each other; "
                             "group them with cluster, or --clusters"
                         )
-                    blocks.append(_pair_array(lower, higher - (self._rows.split or 0), chances[link]))
+                    blocks.append(
+                        _pair_array(lower, higher - (self._rows.split or 0), links.verdicts[link], self._options)
+                    )
                     labels.append(codes[link])
         if cut:
             warnings.warn(
@@ -105,19 +122,17 @@ class Miner:
                 stacklevel=3,
             )
         pairs = np.concatenate(blocks)
-        order = np.lexsort((pairs["j"], pairs["i"], -pairs["probability"]))
+        order = np.lexsort((pairs["j"], pairs["i"], -pairs[self._options.field]))
         return pairs[order], np.concatenate(labels)[order]
 
-    def groups(self) -> tuple[Indices, NDArray[Any]]:
-        """Return what `cluster` does, and the pairs of a representative and a member, best first."""
+    def groups(self) -> tuple[Indices, NDArray[np.float64]]:
+        """Return what `cluster` does, and how strongly each member was accepted against its representative."""
         groups = np.full(len(self._rows.texts), -1, np.int64)
         chances = np.zeros(len(groups))
         with self._pools() as pools:
             for pool in pools:
                 assign_groups(pool, self._options, groups, chances)
-        members = np.flatnonzero((groups >= 0) & (groups != np.arange(len(groups))))
-        members = members[np.argsort(-chances[members], kind="stable")]
-        return groups, _pair_array(groups[members], members, chances[members])
+        return groups, chances
 
 
 def _column(name: str, values: Any, other_values: Any, lengths: list[int]) -> list[Any] | None:
@@ -157,7 +172,7 @@ def mine(
     texts: Any,
     others: Any = None,
     *,
-    threshold: float = 0.5,
+    threshold: float | None = None,
     accept: str = "paraphrase",
     sources: Any = None,
     times: Any = None,
@@ -169,12 +184,16 @@ def mine(
     across_languages: bool = False,
     lang: str | None = None,
     model: Any = None,
+    embedder: Any = None,
     workers: int = 1,
     client: Any = None,
     progress: bool = False,
     errors: str = "raise",
 ) -> NDArray[Any]:
     """Return the pairs whose probability reaches `threshold`, as an array of `i`, `j` and `probability`, best first.
+
+    With `accept="similar"`, the threshold and the order go by a fourth field, `similarity`: one story or one intent.
+    The threshold is by default 0.5, or 0.4 for that.
 
     `i` is a position in `texts`; `j` is a later one, or one in `others`. `accept="partial"` adds the probability of
     that label. With `sources`, a pair's two texts have different ones; with `times`, they are at most `within`
@@ -185,15 +204,15 @@ def mine(
     may have lost pairs. Past 100,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
     client. With `errors="skip"`, unusable texts are in no pair.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages, embedder)
     rows = _rows(texts, others, (sources, other_sources), (times, other_times), within)
-    return Miner(rows, Judge(model, lang), options, errors, client).pairs()[0]
+    return Miner(rows, judge_for(options, model, lang), options, errors, client).pairs()[0]
 
 
 def cluster(
     texts: Any,
     *,
-    threshold: float = 0.5,
+    threshold: float | None = None,
     accept: str = "paraphrase",
     sources: Any = None,
     times: Any = None,
@@ -203,6 +222,7 @@ def cluster(
     across_languages: bool = False,
     lang: str | None = None,
     model: Any = None,
+    embedder: Any = None,
     workers: int = 1,
     client: Any = None,
     progress: bool = False,
@@ -213,6 +233,6 @@ def cluster(
     A text and its representative are a pair that `mine` would accept, and a representative is its own. Texts with the
     most partners become representatives first. With `errors="skip"`, an unusable text gets -1.
     """
-    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages)
+    options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages, embedder)
     rows = _rows(texts, None, (sources, None), (times, None), within)
-    return Miner(rows, Judge(model, lang), options, errors, client).groups()[0]
+    return Miner(rows, judge_for(options, model, lang), options, errors, client).groups()[0]

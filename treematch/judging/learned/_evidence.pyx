@@ -8,7 +8,7 @@ from treematch._base.products cimport add_scaled, dot, make_unit, set_scaled
 from treematch.alignment cimport RESPELLED, Link, WordPair, word_pair
 from treematch.analysis cimport *
 from treematch.judging._features cimport FeatureKernel
-from treematch.judging.learned.bytes cimport to_bytes
+from treematch._base.bytes cimport to_bytes
 from treematch.parsing.label_ids cimport CAPITALIZED, UPPER
 
 from collections import namedtuple

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 from treematch._base.products cimport add_scaled
 from treematch.judging.learned._evidence cimport FULL, Contrast, Neighbours, as_byte
-from treematch.judging.learned.bytes cimport add_products, to_bytes
+from treematch._base.bytes cimport add_products, to_bytes
 
 cdef enum:
     STEPS = 32          # of a byte, in an activation of 1

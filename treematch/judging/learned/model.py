@@ -16,31 +16,18 @@ from ..two_labels import PARTIAL_FEATURES, partial_share
 from . import weights
 from ._evidence import WordRows
 from ._kernel import JudgeKernel
+from ._scores import scores
 
 ANSWERS = ("supported", "neither", "contradicted")
 TELLING_LOSS = 0.25  # from here on, a word is a reason for a verdict
-_SUREST = 50  # logit
-_SUPPORT_IN_SIMILARITY = 0.2  # the network learned similarity mostly from cosines, which overlook a changed fact
-# The probabilities of contradiction that leave all and nothing of `partial`. The network often takes two different
-# added clauses for a contradiction, so it must be surer where the match finds only additions.
-_RULES_OUT_PARTIAL, _RULES_OUT_ADDITIONS = (0.3, 0.7), (0.7, 0.95)
-
-
-def _scores(logits: NDArray[np.float64], is_identical: NDArray[np.bool_], only_added: NDArray[np.float64]) -> Scores:
-    """A paraphrase needs support both ways, so the network only says how much of the lesser support is left."""
-    odds = np.exp(np.clip(logits, -_SUREST, _SUREST))
-    answers, verdict = odds[:, : 2 * len(ANSWERS)].reshape(-1, 2, len(ANSWERS)), odds[:, 2 * len(ANSWERS) :]
-    answers, verdict = answers / answers.sum(axis=2, keepdims=True), verdict / (1 + verdict)
-    answers[is_identical], verdict[is_identical] = (1, 0, 0), 1
-    support, contradiction = answers[:, :, 0], answers[:, :, 2].max(axis=1)
-    left_over, share, similarity = verdict.T
-    same = support.min(axis=1) * left_over
-    by_network = np.minimum(share, np.interp(contradiction, _RULES_OUT_PARTIAL, (1, 0)))
-    by_match = only_added * np.interp(contradiction, _RULES_OUT_ADDITIONS, (1, 0))
-    partial = (1 - same) * np.maximum(by_network, by_match)
-    similarity = similarity + _SUPPORT_IN_SIMILARITY * (support.mean(axis=1) - similarity)
-    probabilities = np.column_stack([np.maximum(1 - same - partial, 0), partial, same])
-    return Scores(probabilities, support, similarity, contradiction)
+MIXING = {
+    "surest": 50,  # logit
+    "support_in_similarity": 0.2,  # the network learned similarity mostly from cosines, which overlook a changed fact
+    # The probabilities of contradiction that leave all and nothing of `partial`. The network often takes two different
+    # added clauses for a contradiction, so it must be surer where the match finds only additions.
+    "rules_out_partial": (0.3, 0.7),
+    "rules_out_additions": (0.7, 0.95),
+}
 
 
 class LearnedJudge:
@@ -59,10 +46,16 @@ class LearnedJudge:
     def judge(
         self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
     ) -> Judgements:
+        return self.judge_and_measure(batch, left, right, changes, alignments)[0]
+
+    def judge_and_measure(
+        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool, alignments: bool
+    ) -> tuple[Judgements, NDArray[np.float32]]:
+        """Also return the extractor's features."""
         judged = self.kernel(batch).judge(left, right, changes, alignments)
         is_identical = self.extractor.column(judged.features, IDENTICAL) > 0
-        scores = _scores(judged.logits.astype(np.float64), is_identical, partial_share(self.extractor, judged.features))
-        return Judgements(scores, judged.sure_kinds, judged.changes, judged.alignments)
+        found = Scores(*scores(judged.logits, is_identical, partial_share(self.extractor, judged.features), MIXING))
+        return Judgements(found, judged.sure_kinds, judged.changes, judged.alignments), judged.features
 
     def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
         arrays, settings = inputs_to_arrays(self.extractor, self.input_names, with_vectors)

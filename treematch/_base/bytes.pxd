@@ -2,7 +2,7 @@ from libc.stdint cimport int8_t, uint8_t
 
 cdef extern from * nogil:
     """
-    #define SIMD_BODY "treematch/judging/learned/bytes.h"
+    #define SIMD_BODY "treematch/_base/bytes.h"
     #include "cwembed/simd/each_target.h"
     """
     void to_bytes "SIMD_PICK(to_bytes)"(const float* values, float scale, float offset, Py_ssize_t size, uint8_t* out)
