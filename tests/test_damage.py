@@ -12,6 +12,7 @@ from cwembed import storage
 from treematch import Index, ParaphraseClassifier, Parser, RecursiveAutoencoder
 from treematch.judging import load_bundled
 from treematch.languages import language_of
+from treematch.parsing.phrases import PhraseModel
 
 load_english = partial(load_bundled, language=language_of("en"))
 WITH_CHECKSUMS = {
@@ -19,6 +20,8 @@ WITH_CHECKSUMS = {
     "cwembed-checkpoint-2": cwembed.load_model,
     "autoencoder-2": RecursiveAutoencoder.load,
     "parser-3": Parser.load,
+    "parser-4": Parser.load,
+    "phrases-1": PhraseModel.load,
     "classifier-combined-3": ParaphraseClassifier.load,
     "classifier-combined-4": ParaphraseClassifier.load,
     "index-1": Index.load,

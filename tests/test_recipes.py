@@ -13,12 +13,16 @@ from threadpoolctl import threadpool_limits
 
 import cwembed
 import treematch
+from cwembed import storage
 from treematch.analysis import Analyzer, TranslationAnalyzer
 from treematch.analysis.facts import RuleSet
 from treematch.analysis.facts.meanings import meanings
 from treematch.analysis.facts.syntax import read_rules
 from treematch.judging import LearnedJudge, load_bundled
 from treematch.languages import all_languages, fingerprints, language_of
+from treematch.parsing.model import bundled_parser
+from treematch.parsing.phrases import PhraseModel
+from treematch.trees.tree import annotations_of, from_phrases
 
 ROOT = Path(__file__).parents[1]
 PAIRS = {"en": ENGLISH, "he": HEBREW}
@@ -86,6 +90,24 @@ def test_a_parser_parses_as_its_treebank_does(lang, sizes, rebuild, tmp_path):
     text = PAIRS[lang][1][0]
     ours, taught = treematch.parse(text, parser=parser), treematch.parse(text, lang)
     assert (ours.words, ours.tags, ours.heads, ours.lemmas) == (taught.words, taught.tags, taught.heads, taught.lemmas)
+
+
+@pytest.mark.parametrize(("lang", "sizes"), [("en", {"runs": 1}), ("he", {})])
+def test_a_phrase_model_finds_the_phrases_that_it_was_shown(lang, sizes, rebuild, tmp_path):
+    rebuild(f"{lang}.phrases", sizes)
+    arrays = storage.nested("phrases", PhraseModel.load(tmp_path / lang / "phrases.safetensors").arrays)
+    parser, text = treematch.Parser(bundled_parser(language_of(lang))._arrays | arrays), PAIRS[lang][1][0]
+    ours, taught = (treematch.parse(text, parser=one, structure="constituency") for one in (parser, None))
+    assert ours.to_brackets() == taught.to_brackets()
+
+
+def test_hyphenated_words_are_joined_and_inner_noun_phrases_dropped():
+    recipe = import_module("recipes.en.phrases")
+    text = "(NP (ADJP (JJ up) (HYPH -) (IN to) (HYPH -) (NN date)) (NML (NN tax) (NN law)) (NNS books))"
+    tree = annotations_of(treematch.Tree.from_brackets(text)).phrases
+    whole, split = (str(from_phrases(recipe.in_one_scheme(tree, join), binarize=False)) for join in (True, False))
+    assert whole == "(NP (JJ up-to-date) (NN tax) (NN law) (NNS books))"
+    assert split == text.replace("(NML (NN tax) (NN law))", "(NN tax) (NN law)")
 
 
 def test_the_judges_prefer_rewordings(rebuild, teacher, tmp_path):

@@ -12,6 +12,7 @@ from .inputs import CheckedPair, Side, pair_rows, sides_of, with_language
 from .languages import Language, as_language, default_language
 from .matching.match import Match
 from .matching.search import Searcher, all_searchable, check_pair, check_size
+from .parsing.phrases import DEPENDENCY, wants_phrases
 from .parsing.texts import parse_each
 from .trees import Tree
 
@@ -32,7 +33,9 @@ class Matcher:
         max_iterations: int | None,
         encoder: Encoder | PathLike | None,
         lang: str | None,
+        structure: str = DEPENDENCY,
     ) -> None:
+        self._phrases = wants_phrases(structure)
         self._language = as_language(lang)
         self._search = Searcher(gap, max_iterations)
         self._encoder = None if encoder is None else as_encoder(encoder)
@@ -62,7 +65,7 @@ class Matcher:
         checked = [attempt(self._checked, row) for row in rows]
         pairs = [pair for pair in checked if isinstance(pair, CheckedPair)]
         texts = [(side, pair.language) for pair in pairs for side in pair.sides if isinstance(side, str)]
-        parsed = iter(parse_each(texts))
+        parsed = iter(parse_each(texts, self._phrases))
 
         def encoded(pair: CheckedPair) -> tuple[Tree, Tree]:
             left, right = (next(parsed) if isinstance(side, str) else side for side in pair.sides)
@@ -96,16 +99,17 @@ def best_match(
     max_iterations: int | None = None,
     encoder: Encoder | PathLike | None = None,
     lang: str | None = None,
+    structure: str = DEPENDENCY,
 ) -> Match:
     """Return the least-cost match of two sentences, with a bound that proves it.
 
-    `t1` and `t2` are texts, Trees, spaCy docs or NLTK trees. Texts are parsed as `lang`; by default their
-    script decides. Trees with vectors are used as they are; others are
-    encoded with `encoder`, or else with the bundled vectors of `lang`. With a `gap`, a leaf may stay
-    unpaired at that price. If `max_iterations` ends the search early, `optimal` is false and the match
-    and its bound are still valid.
+    `t1` and `t2` are texts, Trees, spaCy docs or NLTK trees. Texts are parsed as `lang`, by default that of
+    their script, for their `structure`: "dependency" or "constituency". Trees keep the shape that they have.
+    Those with vectors are used as they are; others are encoded with `encoder`, or else with the bundled
+    vectors of `lang`. With a `gap`, a leaf may stay unpaired at that price. If `max_iterations` ends the
+    search early, `optimal` is false and the match and its bound are still valid.
     """
-    return Matcher(gap, max_iterations, encoder, lang).one(t1, t2)
+    return Matcher(gap, max_iterations, encoder, lang, structure).one(t1, t2)
 
 
 def best_matches(
@@ -118,9 +122,10 @@ def best_matches(
     max_iterations: int | None = None,
     encoder: Encoder | PathLike | None = None,
     lang: str | None = None,
+    structure: str = DEPENDENCY,
 ) -> list[Match]:
     """Return `best_match` of each pair, in order, on `workers` threads (-1 for every core).
 
     With `errors="skip"`, a pair that cannot be matched gives None, and one warning counts them.
     """
-    return list(Matcher(gap, max_iterations, encoder, lang).many(pairs, workers, progress, errors))
+    return list(Matcher(gap, max_iterations, encoder, lang, structure).many(pairs, workers, progress, errors))

@@ -122,8 +122,8 @@ def checked_pair(row: Any, language: Language | None, own_encoder: bool) -> Chec
     return with_language(sides, language, own_encoder)
 
 
-def as_trees(sides: Sequence[Side], language: Language) -> list[Tree]:
-    parsed = iter(parse_each([(side, language) for side in sides if isinstance(side, str)]))
+def as_trees(sides: Sequence[Side], language: Language, phrases: bool = False) -> list[Tree]:
+    parsed = iter(parse_each([(side, language) for side in sides if isinstance(side, str)], phrases))
     return [next(parsed) if isinstance(side, str) else side for side in sides]
 
 

@@ -105,6 +105,11 @@ def test_a_saved_parser_keeps_its_rules_where_the_language_is_unknown(toy):
     assert subprocess.check_output(command, input="кот невидит 3,14159", encoding="utf-8") == "кот не видит 3,14159\n"
 
 
+def test_it_has_no_phrases_until_they_are_trained(toy):
+    with pytest.raises(ValueError, match="has no model of phrase structure"):
+        treematch.parse("a", toy.code, structure="constituency")
+
+
 def test_the_commands_know_it(toy, tmp_path):
     rows = "заметка,текст 1,текст 2\nраз два,кот видит волк,кот невидит волк\n"
     (tmp_path / "pairs.csv").write_text(rows, encoding="utf-8")

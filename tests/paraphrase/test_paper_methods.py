@@ -9,6 +9,7 @@ import pytest
 from cwembed import Vectors, storage
 from treematch import ParaphraseClassifier, RecursiveAutoencoder, Tree, best_match, parse
 from treematch.languages import language_of
+from treematch.paraphrase.judge import Judge
 from treematch.paraphrase.method import Setup
 from treematch.paraphrase.papers.backprop import Backprop
 from treematch.paraphrase.papers.dynamic_pooling import DynamicPooling
@@ -158,3 +159,35 @@ def test_the_first_format_still_opens(name, saved):
     build(name)  # skips where WordNet is missing
     model = ParaphraseClassifier.load(saved / f"classifier-{name}-1.safetensors")
     assert model.predict_proba([fixed_pair()])[0] == pytest.approx(FIRST_FORMAT[name], abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["tree-match", "dynamic-pooling"])
+def test_the_structure_decides_how_texts_are_parsed(method, tmp_path):
+    trees, classes = labelled(SUBJECTS[:2])
+    texts, labels = [[" ".join(tree.words) for tree in pair] for pair in trees], classes == 2
+    texts[0][0] += " " * 2000  # long enough to be parsed early, to count its words
+    phrases = [[parse(text, structure="constituency") for text in pair] for pair in texts]
+    options = {"method": method, "encoder": small_vectors()}
+    expected = ParaphraseClassifier(**options).fit(phrases, labels).predict_proba(phrases)
+    model = ParaphraseClassifier(**options, structure="constituency").fit(texts, labels)
+    model.save(tmp_path / "model")
+    for copy in (model, ParaphraseClassifier.load(tmp_path / "model"), pickle.loads(pickle.dumps(model))):
+        assert copy.get_params()["structure"] == "constituency"
+        assert copy.predict_proba(texts).tolist() == expected.tolist()
+    assert ParaphraseClassifier(**options).fit(texts, labels).predict_proba(texts).tolist() != expected.tolist()
+    # Mining has parsed its texts before it judges them.
+    judge = Judge(model)
+    found = judge.scores(judge.analyze(texts[2], language_of("en")), [0], [1]).probabilities
+    assert found[0, -1] == pytest.approx(expected[2, 1])
+
+
+@pytest.mark.parametrize("method", ["combined", "backprop"])
+def test_methods_that_read_relations_refuse_phrases(method):
+    with pytest.raises(ValueError, match=f"the {method} method reads dependency relations"):
+        ParaphraseClassifier(method, structure="constituency").fit([("a", "b"), ("a", "a")], [0, 1])
+
+
+def test_classifiers_from_before_structure_mean_dependency(saved):
+    pickled = pickle.loads((saved / "classifier-1.pickle").read_bytes())
+    for model in (pickled, ParaphraseClassifier.load(saved / "classifier-tree-match-1.safetensors")):
+        assert model.get_params()["structure"] == "dependency"

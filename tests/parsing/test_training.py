@@ -56,7 +56,7 @@ def test_a_parser_learns_and_survives_saving_and_pickling(parser, tmp_path):
     assert "5\tfox\tfox\tNOUN\t_\t_\t3\tobj" in result.stdout
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_every_format_still_loads(saved, version):
     check_unseen_clause(treematch.Parser.load(saved / f"parser-{version}.safetensors"))
 

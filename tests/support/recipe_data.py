@@ -57,7 +57,12 @@ def write_data(folder):
         *([*pair, "entailment" if same else "neutral"] for pair, same in scored),
     ]
     groups = [["group", "text"], *([at, text] for at, pair in enumerate(ENGLISH) for text in pair)]
+    bracketed = [tree.to_brackets() for tree in treematch.parse_many(english, structure="constituency")]
+    documents = [["doc", "tree"], *enumerate(bracketed)]
     tables = {
+        "en/constituency/masc.tsv.xz": documents,
+        "en/constituency/craft.tsv.xz": documents,
+        "en/constituency/gum.tsv.xz": [["doc", "split", "tree"], *(["a", "train", tree] for tree in bracketed)],
         "en/paws/dev.tsv": [
             ["id", "sentence1", "sentence2", "label"],
             *([at, *pair, same] for at, (pair, same) in enumerate(scored)),

@@ -11,6 +11,7 @@ from .._base.files import display_name
 from ..api import Matcher
 from ..matching.match import Match, phrase
 from ..matching.search import check_size
+from ..parsing.phrases import wants_phrases
 from ..report.tables import printable
 from ..tables.formulas import defused
 from ..trees import Tree, read_trees
@@ -59,6 +60,7 @@ def _write_table(matches: Iterable[Match]) -> None:
 @options.workers
 @options.lang
 @options.encoder
+@options.structure
 def command(
     texts: tuple[str, ...],
     trees: tuple[str, str] | None,
@@ -67,11 +69,14 @@ def command(
     workers: int,
     lang: str | None,
     encoder: str | None,
+    structure: str,
 ) -> None:
     """Find the least-cost match of subtrees: of the texts A and B, or of two files of trees, as TSV."""
     if len(texts) != (0 if trees else 2):
         raise click.UsageError("give two texts, each in quotes, or else --trees LEFT RIGHT")
-    matcher = Matcher(gap, max_iterations, encoder, lang)
+    if trees and wants_phrases(structure):
+        raise click.UsageError("--structure is for texts; --trees are matched in the shape that their files give them")
+    matcher = Matcher(gap, max_iterations, encoder, lang, structure)
     if trees:
         progress = sys.stderr.isatty() and not sys.stdout.isatty()
         _write_table(matcher.many(_tree_pairs(trees), workers, progress))

@@ -35,6 +35,7 @@ _FOLDS = 5
 @options.encoder
 @options.lang
 @options.workers
+@options.structure
 def command(
     file: Source,
     label: str | None,
@@ -46,11 +47,14 @@ def command(
     encoder: str | None,
     lang: str | None,
     workers: int,
+    structure: str,
 ) -> None:
     """Fit a model on the labelled pairs of FILE. Labels are 1/0, true/false, yes/no or paraphrase/partial/different."""
     check_uncompressed(output, "a model")
     check_outputs([output], [file.path, encoder])
-    classifier = ParaphraseClassifier(method=method, lang=lang, encoder=encoder, random_state=seed, n_jobs=workers)
+    classifier = ParaphraseClassifier(
+        method=method, lang=lang, encoder=encoder, random_state=seed, n_jobs=workers, structure=structure
+    )
     with open_table(file._replace(nested=False)) as table:
         with naming(table.name):
             column = label_column(table, label)

@@ -60,6 +60,11 @@ class Language:
         return self.folder / "parser.safetensors"
 
     @property
+    def phrases_path(self) -> Path:
+        """The model of phrase structure over its parser's parses. A language need not have one."""
+        return self.folder / "phrases.safetensors"
+
+    @property
     def vectors_path(self) -> Path:
         return self.folder / "vectors.safetensors"
 

@@ -93,8 +93,11 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
 
     `method` is "combined" (ours), "tree-match", "dynamic-pooling" or "backprop". `lang` is by default that
     of most of the pairs. `encoder` is word vectors, an autoencoder or their file. `per_leaf` says whether
-    "tree-match" divides its score by the number of leaves.
+    "tree-match" divides its score by the number of leaves. `structure` is "dependency" or, for "tree-match" and
+    "dynamic-pooling", "constituency": the kind of tree that texts are parsed into.
     """
+
+    structure = "dependency"  # for those that were pickled without one
 
     def __init__(
         self,
@@ -105,6 +108,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = 1,
         *,
         per_leaf: bool = True,
+        structure: str = "dependency",
     ) -> None:
         self.method = method
         self.lang = lang
@@ -112,6 +116,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.per_leaf = per_leaf
+        self.structure = structure
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -158,6 +163,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         language = main_language(checked.votes)
         seed = self._seed()
         parameters = {"method": self.method, "lang": self.lang, "random_state": seed, "per_leaf": bool(self.per_leaf)}
+        parameters["structure"] = self.structure
         method = fitted.new_method(self.method, Setup(language, encoder, seed, self._workers(), parameters))
         pairs = list(zip(sides[::2], sides[1::2], strict=True))
         if _CODES[LABELS.index("partial")] in classes and language.model_path.exists():
@@ -165,7 +171,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(method, Combined):
             method.fit(pairs, ranks, weights)
         else:
-            trees, drawn = as_trees(sides, language), repeated(weights)
+            trees, drawn = as_trees(sides, language, fitted.reads_phrases(parameters)), repeated(weights)
             method.fit([(trees[2 * at], trees[2 * at + 1]) for at in drawn], ranks[drawn])
         about = {
             "parameters": parameters,

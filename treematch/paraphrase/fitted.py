@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,7 @@ from cwembed import storage
 
 from ..judging import TunedJudge
 from ..languages import language_of, saved_language
+from ..parsing.phrases import DEPENDENCY, wants_phrases
 from .combined import Combined
 from .method import Method, Setup
 
@@ -20,11 +22,23 @@ METHODS = {
     "dynamic-pooling": ("papers.dynamic_pooling", "DynamicPooling"),
     "backprop": ("papers.backprop", "Backprop"),
 }
+# The others read heads and relations, whatever the shape of the tree.
+_READ_SHAPES = ("tree-match", "dynamic-pooling")
+
+
+def reads_phrases(parameters: Mapping[str, Any]) -> bool:
+    """Tell whether texts are parsed for their constituency. Earlier files name no structure."""
+    return wants_phrases(parameters.get("structure", DEPENDENCY))
 
 
 def new_method(name: str, setup: Setup) -> Method | Combined:
     if not isinstance(name, str) or name not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}; got {name!r}")
+    if reads_phrases(setup.options) and name not in _READ_SHAPES:
+        raise ValueError(
+            f"the {name} method reads dependency relations, so it takes no other structure; "
+            f"constituency is for {' and '.join(_READ_SHAPES)}"
+        )
     module, kind = METHODS[name]
     return getattr(import_module(f".{module}", __package__), kind)(setup)
 

@@ -21,14 +21,11 @@ class TrainingPairs(NamedTuple):
 
 
 def _short_enough(pair: CheckedPair, language: Language) -> tuple[Side, Side]:
-    """Texts are read faster than trees, so only one that might have too many words is parsed now."""
-    sides = []
+    """Only a text that might have too many words is parsed now. It stays a text, for the method to parse."""
     for side in pair.sides:
         if isinstance(side, str) and len(side) > MOST_LEAVES:
-            (side,) = as_trees([side], language)
-            check_words(side)
-        sides.append(side)
-    return sides[0], sides[1]
+            check_words(*as_trees([side], language))
+    return pair.sides
 
 
 def training_pairs(rows: Iterable[Any], language: Language | None, own_encoder: bool) -> TrainingPairs:

@@ -174,8 +174,10 @@ class WholeTextJudge:
             return vetoed(judged) if self.has_vetoes else judged
         extractor = model.extractor.with_names(PARTIAL_FEATURES)
         measured = extractor.kernel(batch).measure(left, right, changes, alignments)
-        sides = [given[at] if given else batch.tree(at) for pair in pairs.positions() for at in pair]
-        trees = as_trees(sides, batch.language)
+        phrases = self._fitted is not None and fitted.reads_phrases(self._fitted.about["parameters"])
+        places = [at for pair in pairs.positions() for at in pair]
+        sides = [given[at] if given else batch.text(at) if phrases else batch.tree(at) for at in places]
+        trees = as_trees(sides, batch.language, phrases)
         found = method.predict_proba(list(zip(trees[::2], trees[1::2], strict=True)))
         if found.shape[1] != len(LABELS):
             same, share = found[:, 1], partial_share(extractor, measured.features)

@@ -12,13 +12,15 @@ from cwembed.keys import normal_form
 
 from .._base.texts import check_length
 from ..languages import Language
-from ..trees.binarize import binarize_own_heads
-from ..trees.brackets import unescape
+from ..trees.binarize import binarize_own_heads, binarize_phrases
+from ..trees.brackets import Phrases, unescape
 from ..trees.conllu import Notes, Range
 from ..trees.tree import Annotations, Tree, annotations_of, assemble
 from ._columns import tree_columns
-from .model import Parser, as_parser
+from .model import Parser, as_parser, phrase_model
+from .phrases import PhraseModel
 from .spacy_adapter import universal_columns
+from .stages import Bracketed
 from .tokens import Role, Words
 
 _SPLIT_TOKEN = re.compile(b"%c*(?:%c|%c%c)" % (Role.PREFIX, Role.STEM, Role.STEM_BEFORE_SUFFIX, Role.SUFFIX))
@@ -41,6 +43,8 @@ class ParsedBatch:
     keys: list[str]  # distinct normal forms
     _roles: NDArray[np.uint8]
     _has_text: Sequence[bool] | None  # if the caller split the words: whether each text is the caller's too
+    _bracketed: Bracketed | None = None  # if phrase structure was asked for
+    _phrase_labels: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -66,7 +70,14 @@ class ParsedBatch:
             None,
             Notes(ranges=_ranges(self._roles[start:end].tobytes(), columns.words)),
         )
-        return assemble(binarize_own_heads(heads), columns.words, annotations)
+        if self._bracketed is None:
+            return assemble(binarize_own_heads(heads), columns.words, annotations)
+        starts, parents, labels = self._bracketed
+        first, last = starts.item(text), starts.item(text + 1)
+        names = [self._phrase_labels[label] for label in labels[first + end - start : last].tolist()]
+        phrases = Phrases(parents[first:last].tolist(), list(columns.words), [*columns.tags, *names])
+        binary, _ = binarize_phrases(parents[first:last], end - start)
+        return assemble(binary, columns.words, annotations._replace(phrases=phrases))
 
 
 def _unescaped(word: str) -> str:
@@ -96,6 +107,7 @@ def _flatten(
     texts: Sequence[str],
     offsets: NDArray[np.int32],
     has_text: Sequence[bool] | None = None,
+    phrases: PhraseModel | None = None,
 ) -> ParsedBatch:
     parser._annotate(words)
     starts = words.starts()
@@ -120,15 +132,17 @@ def _flatten(
         keys=keys,
         _roles=columns.roles,
         _has_text=has_text,
+        _bracketed=None if phrases is None else phrases.parse(words),
+        _phrase_labels=() if phrases is None else phrases.labels,
     )
 
 
-def parse_batch(texts: Sequence[str], choice: Language | Parser) -> ParsedBatch:
+def parse_batch(texts: Sequence[str], choice: Language | Parser, phrases: bool = False) -> ParsedBatch:
     """Parse texts with a language's bundled parser, or with a given one. A blank text has no words."""
     texts, parser = list(texts), as_parser(choice)
     check_length(max(map(len, texts), default=0))
     words = parser._split(texts)
-    return _flatten(parser, words, texts, words.offsets())
+    return _flatten(parser, words, texts, words.offsets(), None, phrase_model(choice) if phrases else None)
 
 
 def sentence_spans(texts: Sequence[str], choice: Language | Parser) -> Iterator[tuple[int, int, int]]:
@@ -162,7 +176,9 @@ def _words_of(given: Sequence[str] | Tree) -> Sequence[str]:
     return given.words
 
 
-def batch_from_words(lists: Sequence[Sequence[str] | Tree], choice: Language | Parser) -> ParsedBatch:
+def batch_from_words(
+    lists: Sequence[Sequence[str] | Tree], choice: Language | Parser, phrases: bool = False
+) -> ParsedBatch:
     """Parse lists of words, or the words of trees, one for one."""
     located = [_text_and_offsets(given) for given in lists]
     texts = [text for text, _ in located]
@@ -170,7 +186,8 @@ def batch_from_words(lists: Sequence[Sequence[str] | Tree], choice: Language | P
     offsets = np.array([span for _, spans in located for span in spans], dtype=np.int32).reshape(-1, 2)
     parser = as_parser(choice)
     words = parser._tokenizer.take_words(map(_words_of, lists), find_sentences=True)
-    return _flatten(parser, words, texts, offsets, [_has_text(given) for given in lists])
+    has_text = [_has_text(given) for given in lists]
+    return _flatten(parser, words, texts, offsets, has_text, phrase_model(choice) if phrases else None)
 
 
 def batch_from_trees(trees: Sequence[Tree], choice: Language | Parser) -> ParsedBatch:

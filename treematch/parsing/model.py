@@ -6,12 +6,14 @@ from cwembed import storage
 
 from .._base.once import made_once
 from ..languages import Conventions, Language, default_language
+from .phrases import PhraseModel, bundled_phrase_model
 from .stages import EasyFirst, Labeler, Lemmatizer, Lexicon, Segmenter, Tagger, Weights
 from .tokens import Tokenizer, Words
 
 KIND = "parser"
 # Weights are found by hashes of the kernels' features, so any change to those needs a new version.
-VERSION = 3
+VERSION = 4
+PHRASES = "phrases"  # the prefix of the phrase model's arrays
 
 
 @made_once
@@ -37,7 +39,8 @@ def _saved_conventions(saved: storage.Saved) -> Conventions | None:
 class Parser:
     """A tokeniser, segmenter, tagger, lemmatiser and parser, from `train_parser` or `Parser.load`.
 
-    Pass it to `parse` or `parse_many` as `parser`. Threads can share one.
+    Pass it to `parse` or `parse_many` as `parser`. It finds phrases too, if it was trained on brackets. Threads can
+    share one.
     """
 
     def __init__(self, arrays: storage.Arrays, conventions: Conventions | None = None) -> None:
@@ -52,6 +55,8 @@ class Parser:
         self._easy_first = EasyFirst(Weights(arrays["parser"]))
         self._labeler = Labeler(Weights(arrays["labeler"]))
         self._lemmatizer = lemmatizer_from(storage.unnested("lemmas", arrays), conventions)
+        phrases = storage.unnested(PHRASES, arrays)
+        self._phrases = PhraseModel(phrases) if phrases else None
 
     @classmethod
     def load(cls, path: storage.PathLike) -> "Parser":
@@ -90,3 +95,12 @@ def bundled_parser(language: Language) -> Parser:
 
 def as_parser(choice: Language | Parser) -> Parser:
     return choice if isinstance(choice, Parser) else bundled_parser(choice)
+
+
+def phrase_model(choice: Language | Parser) -> PhraseModel:
+    """A language's is in a file of its own, so that only those who ask for phrases load it."""
+    if (own := as_parser(choice)._phrases) is not None:
+        return own
+    if isinstance(choice, Parser):
+        raise ValueError("this parser has not learned phrase structure; train it on bracketed trees as well")
+    return bundled_phrase_model(choice)

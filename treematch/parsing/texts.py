@@ -1,7 +1,7 @@
 """Texts to Trees: `parse` and `parse_many`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,8 @@ from ..trees import Tree
 from ..trees.binarize import balanced
 from ..trees.tree import Annotations, assemble
 from .batch import batch_from_words, parse_batch
-from .model import Parser, tokenizer_for
+from .model import Parser, phrase_model, tokenizer_for
+from .phrases import DEPENDENCY, wants_phrases
 
 Text = str | list[str]
 
@@ -36,14 +37,14 @@ def _checked(value: Any) -> Text:
     return words
 
 
-def parse_each(texts: Sequence[tuple[Text, Language | Parser]]) -> list[Tree]:
-    """Parse checked texts, each with its own language or parser."""
+def parse_each(texts: Sequence[tuple[Text, Language | Parser]], phrases: bool = False) -> list[Tree]:
+    """Parse checked texts, each with its own language or parser; with `phrases`, for their constituency."""
     trees: dict[int, Tree] = {}
     groups: defaultdict[tuple[bool, Language | Parser], dict[int, Any]] = defaultdict(dict)
     for at, (text, choice) in enumerate(texts):
         groups[isinstance(text, str), choice][at] = text
     for (raw, choice), group in groups.items():
-        batch = (parse_batch if raw else batch_from_words)(list(group.values()), choice)
+        batch = (parse_batch if raw else batch_from_words)(list(group.values()), choice, phrases)
         trees.update(zip(group, map(batch.tree, range(len(batch))), strict=True))
     return [trees[at] for at in range(len(texts))]
 
@@ -61,7 +62,7 @@ def balanced_tree(text: str) -> Tree:
     return assemble(balanced(len(words)), words, Annotations(offsets=offsets, text=text))
 
 
-def parse_chunk(choice: Language | Parser | None, values: list[Any]) -> list[Tree | ValueError]:
+def parse_chunk(choice: Language | Parser | None, values: list[Any], phrases: bool = False) -> list[Tree | ValueError]:
     """Return each value's Tree, or the ValueError that it is refused with."""
 
     def with_language(value: Any) -> tuple[Text, Language | Parser]:
@@ -69,8 +70,16 @@ def parse_chunk(choice: Language | Parser | None, values: list[Any]) -> list[Tre
         return text, choice or choose_language([text if isinstance(text, str) else " ".join(text)])
 
     checked = [attempt(with_language, value) for value in values]
-    trees = iter(parse_each([item for item in checked if isinstance(item, tuple)]))
+    trees = iter(parse_each([item for item in checked if isinstance(item, tuple)], phrases))
     return [next(trees) if isinstance(item, tuple) else item for item in checked]
+
+
+def chunk_parser(choice: Language | Parser | None, structure: str) -> Callable[[list[Any]], list[Tree | ValueError]]:
+    """Return `parse_chunk` for a structure. A parser that cannot give it is refused now, before any text is read."""
+    phrases = wants_phrases(structure)
+    if phrases and choice is not None:
+        phrase_model(choice)
+    return partial(parse_chunk, choice, phrases=phrases)
 
 
 def _choice(lang: str | None, parser: Parser | None) -> Language | Parser | None:
@@ -82,13 +91,16 @@ def _choice(lang: str | None, parser: Parser | None) -> Language | Parser | None
     return parser or language
 
 
-def parse(text: str | Iterable[str], lang: str | None = None, *, parser: Parser | None = None) -> Tree:
+def parse(
+    text: str | Iterable[str], lang: str | None = None, *, parser: Parser | None = None, structure: str = DEPENDENCY
+) -> Tree:
     """Parse a text, or a list of its words (kept one for one), into one binary Tree.
 
     The roots of later sentences hang from the first as `parataxis`. Without `lang` or a `parser` of your
-    own, the text's script decides its language.
+    own, the text's script decides its language. With `structure="constituency"` the tree has the shape of the
+    labelled phrases that `to_brackets` writes, and keeps the columns of the dependency parse.
     """
-    (result,) = parse_chunk(_choice(lang, parser), [text])
+    (result,) = parse_chunk(_choice(lang, parser), [text], wants_phrases(structure))
     return unwrapped(result)
 
 
@@ -100,6 +112,7 @@ def parse_many(
     workers: int = 1,
     progress: bool = False,
     errors: str = "raise",
+    structure: str = DEPENDENCY,
 ) -> Iterator[Tree | None]:
     """Yield `parse` of each text, lazily and in order, on `workers` threads (-1 for every core).
 
@@ -109,6 +122,6 @@ def parse_many(
     texts = only_column(texts, "texts")
     if not is_iterable(texts):
         raise ValueError(f"texts must be an iterable of texts, got {type(texts).__name__}; for one, use parse")
-    chunks = ordered_map(partial(parse_chunk, _choice(lang, parser)), text_chunks(texts), workers)
+    chunks = ordered_map(chunk_parser(_choice(lang, parser), structure), text_chunks(texts), workers)
     total = len(texts) if isinstance(texts, Sized) else None
     return settled(counted(chunks, progress, total, "texts"), errors, "text")

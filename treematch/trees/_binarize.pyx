@@ -1,4 +1,4 @@
-"""Dependency heads to a binary tree over consecutive words, in linear time."""
+"""Dependency heads, or phrases, to a binary tree over consecutive words, in linear time."""
 
 from collections import namedtuple
 
@@ -98,3 +98,47 @@ def binarize(const int32_t[::1] heads):
     parents = np.empty(2 * heads.shape[0] - 1, dtype=np.int32)
     cdef int32_t[::1] view = parents
     return Binarized(parents, binarize_heads(&heads[0], heads.shape[0], memory, &view[0]))
+
+
+cdef bint join_phrases(const int32_t[::1] old, int32_t words, int32_t* parents, int32_t* new_node) noexcept nogil:
+    """Tell whether `old` is a tree in which every phrase comes after its children."""
+    cdef int32_t node, word, at, count = old.shape[0], made = words
+    cdef vector[int32_t] starts, filled, parts
+    starts.assign(count + 1, 0)
+    for node in range(count - 1):
+        if not max(node + 1, words) <= old[node] < count:
+            return False
+        starts[old[node] + 1] += 1
+    for node in range(words, count):
+        if not starts[node + 1]:
+            return False
+        starts[node + 1] += starts[node]
+    # Each node is listed under its parent when its first word is reached, which puts children in order.
+    filled.assign(count, 0)
+    parts.assign(count, 0)
+    for word in range(words):
+        node = word
+        while node < count - 1:
+            parts[starts[old[node]] + filled[old[node]]] = node
+            node = old[node]
+            filled[node] += 1
+            if filled[node] > 1:
+                break
+        new_node[word] = word
+    for node in range(words, count):
+        for at in range(starts[node], starts[node + 1]):
+            parts[at] = new_node[parts[at]]
+        new_node[node] = join(&parts[starts[node]], filled[node], parents, &made)
+    parents[2 * words - 2] = -1
+    return True
+
+
+def binarize_phrases(const int32_t[::1] old not None, int32_t words):
+    """Return the new parents, and for each old node the new one over the same words."""
+    if not 0 < words <= old.shape[0] or old[old.shape[0] - 1] != -1:
+        raise ValueError("a tree needs words, and its root last")
+    parents, new_nodes = np.empty(2 * words - 1, dtype=np.int32), np.empty(old.shape[0], dtype=np.int32)
+    cdef int32_t[::1] parent_view = parents, node_view = new_nodes
+    if not join_phrases(old, words, &parent_view[0], &node_view[0]):
+        raise ValueError("a tree must have its words first, and each phrase after its children")
+    return parents, new_nodes

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _binarize
 
@@ -39,31 +39,9 @@ def balanced(words: int) -> NDArray[np.int32]:
     return binarize_heads([0] * words)
 
 
-def binarize_phrases(parents: Sequence[int], words: int) -> tuple[list[int], list[int]]:
+def binarize_phrases(parents: ArrayLike, words: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Drop unary nodes and balance wide ones, in a tree numbered as our results are.
 
     Returns the new parents, and for each old node the new one over the same words.
     """
-    children: list[list[int]] = [[] for _ in parents]
-    first_word = list(range(len(parents)))
-    new_node = list(range(len(parents)))
-    new_parents = [-1] * words
-    for node, parent in enumerate(parents):
-        if node >= words:
-            children[node].sort(key=first_word.__getitem__)
-            first_word[node] = first_word[children[node][0]]
-            new_node[node] = _join([new_node[child] for child in children[node]], new_parents)
-        if parent >= 0:
-            children[parent].append(node)
-    return new_parents, new_node
-
-
-def _join(parts: list[int], parents: list[int]) -> int:
-    while len(parts) > 1:
-        joined = []
-        for left, right in zip(parts[::2], parts[1::2], strict=False):
-            parents[left] = parents[right] = len(parents)
-            joined.append(len(parents))
-            parents.append(-1)
-        parts = joined + parts[2 * len(joined) :]
-    return parts[0]
+    return _binarize.binarize_phrases(np.asarray(parents, dtype=np.int32), words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 NO_TAG = "_"
 _NO_LABEL = "X"
 _TRACE = "-NONE-"
-_WRAPPERS = {"", "ROOT", "TOP"}
+WRAPPERS = {"", "ROOT", "TOP"}
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _ESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile(r"-[LR][RSC]B-|-U\+[0-3][0-9A-F]{3}-|\\[/*]")
@@ -63,7 +63,7 @@ class Builder:
             self._tags[-1] = label or NO_TAG
             if label == _TRACE:
                 del self._words[-1], self._tags[-1], children[0]
-        elif children and not (len(children) == 1 and label in _WRAPPERS and self.depth <= 1):
+        elif children and not (len(children) == 1 and label in WRAPPERS and self.depth <= 1):
             self._phrases.append((label, children))
             children = [~(len(self._phrases) - 1)]
         if self._open:

@@ -27,6 +27,7 @@ class Annotations(NamedTuple):
     text: str | None = None  # what `offsets` point into
     labels: tuple[str | None, ...] | None = None  # per node, from brackets
     notes: conllu.Notes = conllu.Notes()
+    phrases: brackets.Phrases | None = None  # as they were read or parsed, before binarisation
 
 
 _NO_ANNOTATIONS = Annotations()
@@ -209,7 +210,12 @@ class Tree:
         return conllu.write(conllu.Sentence(leaf_names(self), *columns, known.notes))
 
     def to_brackets(self) -> str:
-        """Return the tree on one line. Nodes without a label are written `X`."""
+        """Return the tree on one line. Nodes without a label are written `X`.
+
+        A tree that was parsed for its constituency gives its labelled phrases, as they were before binarisation.
+        """
+        if self._annotations.phrases is not None and self._annotations.labels is None:
+            return from_phrases(self._annotations.phrases, binarize=False).to_brackets()
         leaves = leaf_nodes(self).tolist()
         labels = list(self._annotations.labels or [None] * self.n_nodes)
         for node, tag in zip(leaves, self.tags or [None] * len(leaves), strict=True):
@@ -270,15 +276,15 @@ def from_sentence(sentence: conllu.Sentence, offsets: Offsets | None = None, tex
 
 
 def from_phrases(phrases: brackets.Phrases, binarize: bool) -> Tree:
-    parents, words = phrases.parents, tuple(phrases.words)
+    parents, words = np.array(phrases.parents, dtype=np.int32), tuple(phrases.words)
     tags = tuple(phrases.labels[: len(words)])
     labels: list[str | None] = list(phrases.labels)
     if binarize:
         parents, new_node = binarize_phrases(parents, len(words))
-        label_of = dict(zip(new_node, phrases.labels, strict=True))
+        label_of = dict(zip(new_node.tolist(), phrases.labels, strict=True))
         labels = [label_of.get(node) for node in range(len(parents))]
-    annotations = Annotations(tags=tags if set(tags) != {brackets.NO_TAG} else None, labels=tuple(labels))
-    return assemble(np.array(parents, dtype=np.int32), words, annotations)
+    known_tags = tags if set(tags) != {brackets.NO_TAG} else None
+    return assemble(parents, words, Annotations(tags=known_tags, labels=tuple(labels), phrases=phrases))
 
 
 def leaf_nodes(tree: Tree) -> NDArray[np.int32]:

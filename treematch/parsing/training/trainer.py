@@ -1,6 +1,5 @@
 """Trains a parser's stages in turn, each on the kind of input that it will get from the ones before."""
 
-import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,12 +9,11 @@ from numpy.typing import NDArray
 from cwembed import storage
 from cwembed.keys import normal_form
 
-from ...languages import as_language, default_language
 from ...trees.conllu import EMPTY, Sentence
 from ..labels import TAG_IDS, relation_id
-from ..model import Parser, tokenizer_for
+from ..model import Parser
 from ..stages import EasyFirst, Labeler, Learner, Lexicon, Segmenter, Tagger, Weights, cuts_of
-from ..tokens import MAX_SENTENCE_WORDS, Role, Tokenizer, Words
+from ..tokens import Role, Tokenizer, Words
 from . import treebank as gold
 from .lemma_rules import compile_rules
 from .lexicon import Entry, lexicon_arrays
@@ -39,10 +37,19 @@ STAGES = {
     "tagger": Stage(16, 3 << 19, 2.5, 0.35),
     "parser": Stage(32, 4 << 20, 2.5, 0.3),
     "labeler": Stage(8, 1 << 20, 2, 0.25),
+    "phrase tagger": Stage(8, 3 << 18, 2.5, 0.35),
+    "phrases": Stage(32, 4_000_000, 4, 0.2),
+    "phrases without words": Stage(8, 1 << 19, 4, 0.1),
 }
 
 
-class _Trainer:
+def in_bytes(weights: NDArray[np.float32]) -> tuple[NDArray[np.int8], float]:
+    """Return the weights scaled to fill a byte, and by what they were multiplied."""
+    scale = 127 / (np.abs(weights).max() or 1)
+    return np.round(weights * scale).astype(np.int8), float(scale)
+
+
+class Trainer:
     def __init__(self, sentences: Sequence[Sentence], tokenizer: Tokenizer, epochs: int, runs: int, seed: int) -> None:
         self.tokenizer = tokenizer
         self.sentences = sentences
@@ -51,14 +58,14 @@ class _Trainer:
         self.epochs, self.runs = epochs, runs
         self.random = np.random.default_rng(seed)
 
-    def fit(
+    def summed(
         self,
         name: str,
         learn: Callable[[Learner, Numbers, int], None],
         sentences: Numbers | None = None,
         before_epoch: Callable[[], None] = lambda: None,
-    ) -> NDArray[np.int8]:
-        """Return the mean weights of some runs, or of one if it is on some `sentences` only."""
+    ) -> NDArray[np.float32]:
+        """Return the summed weights of some runs, or of one if it is on some `sentences` only."""
         stage = STAGES[name]
         size = min(1024 + int(stage.bytes_per_word * self.word_count), stage.most_bytes)
         total = np.zeros(size, dtype=np.float32)
@@ -71,7 +78,16 @@ class _Trainer:
                 for start in range(0, len(order), _SENTENCES_PER_CALL):
                     learn(learner, order[start : start + _SENTENCES_PER_CALL], epoch)
             total += learner.averaged()
-        return np.round(total * (127 / (np.abs(total).max() or 1))).astype(np.int8)
+        return total
+
+    def fit(
+        self,
+        name: str,
+        learn: Callable[[Learner, Numbers, int], None],
+        sentences: Numbers | None = None,
+        before_epoch: Callable[[], None] = lambda: None,
+    ) -> NDArray[np.int8]:
+        return in_bytes(self.summed(name, learn, sentences, before_epoch))[0]
 
     def segmenter(self, lexicon: Lexicon) -> storage.Arrays:
         tokens = [list(gold.tokens(sentence, self.tokenizer.conventions)) for sentence in self.sentences]
@@ -99,7 +115,12 @@ class _Trainer:
         return shuffle
 
     def tagger(
-        self, words: Words, fine_tags: NDArray[np.uint8], tag_of: list[int], shuffle_roles: Callable[[], None]
+        self,
+        words: Words,
+        fine_tags: NDArray[np.uint8],
+        tag_of: list[int],
+        shuffle_roles: Callable[[], None],
+        stage: str = "tagger",
     ) -> tuple[NDArray[np.int8], NDArray[np.uint8]]:
         """Return the weights, and each word's fine tag from a tagger that has not seen its sentence."""
 
@@ -110,11 +131,11 @@ class _Trainer:
         starts = words.sentences()
         if len(self.everything) >= _FOLDS:
             for fold in np.array_split(self.everything, _FOLDS):
-                weights = self.fit("tagger", learn, np.setdiff1d(self.everything, fold), shuffle_roles)
+                weights = self.fit(stage, learn, np.setdiff1d(self.everything, fold), shuffle_roles)
                 words.run([Tagger(Weights(weights), tag_of)])
                 held_out = slice(starts[fold[0]], starts[fold[-1] + 1])
                 guessed[held_out] = words.columns().fine_tags[held_out]
-        return self.fit("tagger", learn, before_epoch=shuffle_roles), guessed
+        return self.fit(stage, learn, before_epoch=shuffle_roles), guessed
 
     def parser_and_labeler(self, words: Words, before_epoch: Callable[[], None]) -> storage.Arrays:
         heads = np.array([head for sentence in self.sentences for head in sentence.heads or ()], np.int32)
@@ -156,7 +177,7 @@ def train_stages(
     runs: int,
     seed: int,
 ) -> Parser:
-    trainer = _Trainer(sentences, tokenizer, epochs, runs, seed)
+    trainer = Trainer(sentences, tokenizer, epochs, runs, seed)
     lexicon_tables = lexicon_arrays(entries, tokenizer)
     lexicon = Lexicon(**lexicon_tables)
     words = tokenizer.take_words([sentence.words for sentence in sentences])
@@ -183,37 +204,3 @@ def train_stages(
         },
         tokenizer.conventions,
     )
-
-
-def train_parser(
-    treebank: gold.Treebank,
-    *,
-    lexicon: Mapping[str, Sequence[int]] | None = None,
-    lemmas: Mapping[tuple[str, str], str] | None = None,
-    epochs: int = 12,
-    runs: int = 1,
-    seed: int = 0,
-    lang: str | None = None,
-) -> Parser:
-    """Train a tagger, lemmatiser and parser, and a segmenter if tokens have range lines.
-
-    `treebank` is a CoNLL-U file, or an iterable of such files or of Trees. Sentences of over 200 words are
-    left out. `lexicon` maps words to up to eight class numbers from unlabelled text (docs/parsing.md), and
-    `lemmas` maps (word, UPOS tag) to a lemma for words that the treebank lacks. The weights of `runs` runs
-    are averaged, which is a little more accurate and no slower to use. `lang` names the language whose
-    tokeniser rules the parser follows and keeps.
-    """
-    tokenizer = tokenizer_for((as_language(lang) or default_language()).conventions)
-    for name, value in (("epochs", epochs), ("runs", runs)):
-        if not isinstance(value, numbers.Integral) or value < 1:
-            raise ValueError(f"{name} must be a positive integer, got {value!r}")
-    for word, classes in (lexicon or {}).items():
-        if len(classes) > len(Entry._fields) or not all(0 <= number < 256 for number in classes):
-            raise ValueError(f"the lexicon entry of {word!r} must be up to eight numbers from 0 to 255")
-    if unknown := {tag for _, tag in lemmas or ()} - TAG_IDS.keys():
-        raise ValueError(f"lemmas: {min(unknown)!r} is not a UPOS tag")
-    sentences = [item for item in gold.annotated_sentences(treebank) if len(item.words) <= MAX_SENTENCE_WORDS]
-    if not sentences:
-        raise ValueError(f"every sentence of the treebank has over {MAX_SENTENCE_WORDS} words")
-    entries = {word: Entry(*classes) for word, classes in (lexicon or {}).items()}
-    return train_stages(sentences, tokenizer, entries, lemmas or {}, epochs, runs, seed)

@@ -9,7 +9,8 @@ from cwembed.storage import PathLike
 
 from ..._base.files import display_name
 from ...languages import Conventions
-from ...trees import Tree, read_conllu
+from ...trees import Tree, adapters, read_trees
+from ...trees.brackets import Phrases
 from ...trees.conllu import Sentence
 from ...trees.tree import annotations_of
 from ..labels import TAG_IDS
@@ -33,20 +34,36 @@ _KEPT_FEATURES = {
 _RAREST_FINE_TAG = 20
 
 
-def annotated_sentences(treebank: Treebank) -> list[Sentence]:
-    """Read trees and CoNLL-U files, and check that every sentence has what training needs."""
-    sentences = []
+def _placed_trees(treebank: Treebank) -> Iterator[tuple[Tree, str]]:
     for at, item in enumerate([treebank] if isinstance(treebank, str | os.PathLike) else treebank):
         if isinstance(item, Tree):
-            sentences.append(_checked(item, f"tree {at}"))
+            yield item, f"tree {at}"
+        elif adapters.is_nltk(item):
+            yield Tree.from_nltk(item), f"tree {at}"
         elif isinstance(item, str | os.PathLike):
             name = display_name(item)
-            sentences += [_checked(tree, f"{name}, sentence {k}") for k, tree in enumerate(read_conllu(item), 1)]
+            yield from ((tree, f"{name}, sentence {k}") for k, tree in enumerate(read_trees(item), 1))
         else:
-            raise ValueError(f"a treebank holds Trees or CoNLL-U paths; item {at} is {type(item).__name__}")
-    if not sentences:
+            raise ValueError(
+                f"a treebank holds Trees, or paths of CoNLL-U or of brackets; item {at} is {type(item).__name__}"
+            )
+
+
+def read_treebank(treebank: Treebank) -> tuple[list[Sentence], list[Phrases]]:
+    """Read trees and files as dependency parses and as phrases, and check that each has what training needs."""
+    sentences, bracketed = [], []
+    for tree, where in _placed_trees(treebank):
+        if (phrases := annotations_of(tree).phrases) is not None:
+            bracketed.append(phrases)
+        if phrases is None or tree.heads is not None:
+            sentences.append(_checked(tree, where))
+    if not sentences and not bracketed:
         raise ValueError("the treebank has no sentences")
-    return sentences
+    return sentences, bracketed
+
+
+def annotated_sentences(treebank: Treebank) -> list[Sentence]:
+    return read_treebank(treebank)[0]
 
 
 def _checked(tree: Tree, where: str) -> Sentence:
