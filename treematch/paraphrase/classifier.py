@@ -20,6 +20,7 @@ from ..execution import on_threads
 from ..inputs import Side, as_trees, docs_as_texts, pair_rows
 from ..judging import LABELS, PARAPHRASE, ranks_of
 from ..languages import Language, as_language, main_language
+from ..parsing.phrases import DEPENDENCY
 from . import fitted
 from .calls import results
 from .combined import Combined
@@ -97,7 +98,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
     "dynamic-pooling", "constituency": the kind of tree that texts are parsed into.
     """
 
-    structure = "dependency"  # for those that were pickled without one
+    structure = DEPENDENCY  # for those that were pickled without one
 
     def __init__(
         self,
@@ -108,7 +109,7 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = 1,
         *,
         per_leaf: bool = True,
-        structure: str = "dependency",
+        structure: str = DEPENDENCY,
     ) -> None:
         self.method = method
         self.lang = lang
@@ -162,8 +163,13 @@ class ParaphraseClassifier(ClassifierMixin, BaseEstimator):
         sides = [side for pair in settled([checked.pairs], "raise", "pair") for side in pair or ()]
         language = main_language(checked.votes)
         seed = self._seed()
-        parameters = {"method": self.method, "lang": self.lang, "random_state": seed, "per_leaf": bool(self.per_leaf)}
-        parameters["structure"] = self.structure
+        parameters = {
+            "method": self.method,
+            "lang": self.lang,
+            "random_state": seed,
+            "per_leaf": bool(self.per_leaf),
+            "structure": self.structure,
+        }
         method = fitted.new_method(self.method, Setup(language, encoder, seed, self._workers(), parameters))
         pairs = list(zip(sides[::2], sides[1::2], strict=True))
         if _CODES[LABELS.index("partial")] in classes and language.model_path.exists():
