@@ -26,7 +26,9 @@ if sys.platform == "win32":
     FLAGS = ["/O2", "/std:c++17", "/utf-8"]
 else:
     # Without errno, sqrt becomes one vector instruction; no result changes.
-    FLAGS = ["-O3", "-std=c++17", "-fno-math-errno", "-Wno-psabi", "-g1" if CHECKED else "-g0"]
+    # Python's own -fwrapv, and traps that nobody enables, would keep loops from being vectorised.
+    FLAGS = ["-O3", "-std=c++17", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+    FLAGS += ["-Wno-psabi", "-g1" if CHECKED else "-g0"]
 
 
 def extension(source: Path) -> Extension:

@@ -14,6 +14,10 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 _TABLES = pytest.StashKey[list]()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--against", metavar="PYTHON", help="A Python in which another build of treematch is installed.")
+
+
 @pytest.fixture
 def table(request):
     """Call with a title, a header and rows."""

@@ -87,7 +87,7 @@ def test_two_workers(msrp, seconds, table):
         for workers in (1, 2)
     )
     table("parse_many on two workers", ["speed-up"], [[f"{one / two:.2f}×"]])
-    assert one / two > 1.2
+    assert one / two > 1.5
 
 
 def test_time_is_near_linear_in_length(msrp, seconds, table):

@@ -3,7 +3,10 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import numpy as np
 
 NUMBER_KEY = "<number>"
 
@@ -52,3 +55,11 @@ def normal_form(word: str, *, lowercase: bool = True, fold_numbers: bool = False
     if fold_numbers and _NUMBER.fullmatch(key):
         return NUMBER_KEY
     return key.lower() if lowercase else key
+
+
+def are_keys(words: Sequence[str], key: Callable[[str], str]) -> bool:
+    """Tell quickly whether each word is its own `key`, a `normal_form`. It may say no though they are."""
+    joined = "\n".join(words)
+    is_composed = "''" not in joined and unicodedata.is_normalized("NFC", joined)
+    counts = np.bincount(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4"))  # quicker than a set
+    return is_composed and all(key(char) == char for char in map(chr, counts.nonzero()[0].tolist()))

@@ -4,6 +4,7 @@ Saved models depend on these exact hashes and proportions: changing them needs a
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ def ngram_rows(key: str, buckets: int) -> list[int]:
 def spelled_vectors(keys: Sequence[str], table: NDArray[np.float32]) -> NDArray[np.float32]:
     """Return a unit vector per key. With a `table` of no rows, each n-gram gets random signs."""
     vectors = np.zeros((len(keys), table.shape[1]), dtype=np.float32)
-    ends = np.cumsum([len(key) for key in keys], dtype=np.int64)
-    _spelling.spell(_letters("".join(keys) + " "), ends, table, _NGRAM_PART, vectors)
+    ends = np.fromiter(accumulate(map(len, keys)), np.int64, len(keys))
+    if keys:
+        _spelling.spell(_letters("".join(keys) + " "), ends, table, _NGRAM_PART, vectors)
     return vectors

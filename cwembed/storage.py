@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -63,7 +62,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a temporary name beside `path`, and rename it to `path` if the block succeeds."""
     check_writable(path)
     target = Path(path)
-    temporary = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
+    temporary = target.with_name(f".{os.urandom(4).hex()}.{target.name}")
     try:
         with writing(path):
             yield temporary

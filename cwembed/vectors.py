@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from ._formats import read_table, write_word2vec
 from .arrays import as_floats
 from .columns import only_column, plain_values
 from .files import format_suffix
-from .keys import NUMBER_KEY, normal_form
+from .keys import NUMBER_KEY, are_keys, normal_form
 from .spelling import spelled_vectors
 
 KIND = "word vectors"
@@ -25,11 +25,17 @@ MODEL_VERSION = 2
 _MOST_REMEMBERED = 10_000
 
 
+def _is_frozen(values: Any) -> TypeGuard[NDArray[np.float32]]:
+    """Tell whether an array can be kept without a copy."""
+    is_plain = type(values) is np.ndarray and values.dtype == np.float32 and values.flags.c_contiguous
+    return is_plain and values.flags.owndata and not values.flags.writeable
+
+
 def _checked(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float32]:
-    array = as_floats(name, values, np.float32)
+    array = values if _is_frozen(values) else as_floats(name, values, np.float32)
     if array.ndim != ndim:
         raise ValueError(f"{name} must have {ndim} dimension(s), got shape {array.shape}")
-    if not np.isfinite(array).all():
+    if not np.isfinite([array.min(initial=0), array.max(initial=0)]).all():
         raise ValueError(f"{name} holds NaN or infinity")
     array.flags.writeable = False
     return array
@@ -51,8 +57,11 @@ def _stored(name: str, table: NDArray[np.float32], quantize: bool) -> storage.Ar
 
 
 def _restored(name: str, arrays: storage.Arrays) -> NDArray[np.float32]:
-    scales = arrays.get(f"{name}_scales")
-    return arrays[name] if scales is None else arrays[name] * scales
+    if (scales := arrays.get(f"{name}_scales")) is None:
+        return arrays[name]
+    table = arrays[name] * scales
+    table.flags.writeable = False
+    return table
 
 
 class Vectors:
@@ -77,7 +86,7 @@ class Vectors:
         self._matrix = _checked("matrix", matrix, 2)
         self._lowercase = bool(lowercase)
         self._fold_numbers = bool(fold_numbers)
-        if not all(isinstance(word, str) for word in self._words):
+        if not all(map(isinstance, self._words, repeat(str))):
             raise ValueError("words must all be strings")
         if len(self._matrix) != len(self) or not self.dim:
             raise ValueError(f"matrix needs a row for each of {len(self)} words, got {self._matrix.shape}")
@@ -133,7 +142,7 @@ class Vectors:
     def _rows_by_key(self) -> dict[str, int]:
         """For keys that are no word themselves, the first word that has the key."""
         rows: dict[str, int] = {}
-        for row, word in enumerate(self._words):
+        for row, word in enumerate(() if are_keys(self._words, self.key) else self._words):
             if (key := self.key(word)) != word:
                 rows.setdefault(key, row)
         return rows
@@ -147,10 +156,24 @@ class Vectors:
     def rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
         words = list(plain_values(words))
-        rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.intp, len(words))
-        for at in np.flatnonzero(rows < 0).tolist():
-            rows[at] = self._row(words[at])
-        return rows
+        rows = list(map(self._rows.get, words, repeat(-1)))
+        at = -1
+        for _ in range(rows.count(-1)):
+            at = rows.index(-1, at + 1)
+            rows[at] = self._inexact_row(words[at])
+        return np.array(rows, dtype=np.intp)
+
+    @cached_property
+    def _remembered_rows(self) -> dict[str, int]:
+        return {}
+
+    def _inexact_row(self, word: str) -> int:
+        row = self._remembered_rows.get(word)
+        if row is None:
+            if len(self._remembered_rows) >= _MOST_REMEMBERED:
+                self._remembered_rows.clear()
+            row = self._remembered_rows[word] = self._row(word)
+        return row
 
     def _inexact(self, word: str) -> NDArray[np.float32]:
         """Return the vector of a word that is not listed as spelled. Capitals and names recur, so remember some."""
@@ -219,6 +242,11 @@ class Vectors:
         """
         binary = format_suffix(path) == ".bin" if binary is None else binary
         write_word2vec(path, self._words, self._matrix, binary)
+
+
+def row_of(vectors: Vectors, word: str) -> int:
+    """Return what `rows` does, for one word."""
+    return vectors._row(word)
 
 
 def vectors_from_spelling(vectors: Vectors, keys: Sequence[str]) -> NDArray[np.float32]:

@@ -1,4 +1,7 @@
-"""Runs the manual's examples. Where a comment after an expression is a Python literal, that must be its value."""
+"""Runs the manual's examples. Where a comment after an expression is a Python literal, that must be its value.
+
+A block of text right after a command is what it prints, but for the lines that an ellipsis stands for.
+"""
 
 import ast
 import re
@@ -12,7 +15,7 @@ from click.testing import CliRunner
 from treematch.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", "docs/search.md"]
+PAGES = ["README.md", "docs/documents.md", "docs/search.md"]
 
 
 def blocks(page, language):
@@ -55,3 +58,13 @@ def test_commands(page):
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         finds_changes = arguments[0] in ("diff", "check")
         assert result.exit_code == int(finds_changes), f"{line}: {result.output}"
+
+
+def test_what_the_readme_says_that_commands_print():
+    page = (ROOT / "README.md").read_text(encoding="utf-8")
+    shown = re.findall(r"^```sh\ntreematch (.*)\n```\n\n```text\n([^`]*)```", page, re.M)
+    assert len(shown) == len(blocks("README.md", "text")) > 0
+    for line, text in shown:
+        output = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False).output.replace("\\", "/")
+        for part in text.split("…\n"):
+            assert part in output, line

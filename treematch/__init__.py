@@ -1,5 +1,6 @@
 """Tells whether two sentences say the same thing, and shows why."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import paraphrase, reductions
@@ -7,25 +8,13 @@ from ._base.version import VERSION
 from .api import best_match, best_matches
 from .encoding import RecursiveAutoencoder, encode
 from .matching import Match, find_match, match_score
-from .paraphrase import (
-    Check,
-    Comparison,
-    Difference,
-    DocumentComparison,
-    check,
-    check_many,
-    compare,
-    compare_documents,
-    compare_pairs,
-    score_pairs,
-    to_dataframe,
-)
+from .paraphrase import Comparison, Difference, compare, compare_pairs, score_pairs, to_dataframe
 from .parsing import Parser, parse, parse_many, train_parser
-from .search import Hit, Index, cluster, mine
 from .trees import Tree, read_brackets, read_conllu
 
 if TYPE_CHECKING:
-    from .paraphrase import ParaphraseClassifier
+    from .paraphrase import Check, DocumentComparison, ParaphraseClassifier, check, check_many, compare_documents
+    from .search import Hit, Index, cluster, mine
 
 __version__ = VERSION
 
@@ -65,6 +54,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name == "ParaphraseClassifier":
-        return paraphrase.ParaphraseClassifier
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    """The public names that are not yet here take long to import, and a first `compare` does not need them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(paraphrase if name in paraphrase.__all__ else import_module(".search", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

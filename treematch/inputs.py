@@ -17,6 +17,8 @@ from .trees import Tree, adapters
 
 Side = str | Tree
 
+_SEQUENCES = tuple, list
+
 
 class CheckedPair(NamedTuple):
     left: Side
@@ -64,8 +66,7 @@ def as_side(value: Any) -> Side:
 
 
 def sides_of(row: Any) -> tuple[Side, Side]:
-    row = plain_value(row)
-    if not isinstance(row, tuple | list) and not is_ordered(row):  # the first test is far quicker
+    if not isinstance(row, _SEQUENCES) and not is_ordered(row := plain_value(row)):  # the first test is far quicker
         raise ValueError(f"expected a sequence of two items, got {type(row).__name__}")
     items = tuple(row)
     if len(items) != 2:
@@ -75,7 +76,7 @@ def sides_of(row: Any) -> tuple[Side, Side]:
 
 def is_plain_row(row: Any) -> bool:
     """Tell whether a row that is not yet checked can be looked through without using it up."""
-    return isinstance(row, tuple | list | np.ndarray) and getattr(row, "ndim", 1) == 1
+    return isinstance(row, _SEQUENCES) or (isinstance(row, np.ndarray) and row.ndim == 1)
 
 
 def docs_as_texts(row: Any) -> Any:
@@ -115,7 +116,9 @@ def check_words(tree: Tree) -> None:
 
 def checked_pair(row: Any, language: Language | None, own_encoder: bool) -> CheckedPair:
     """Check a pair whose words are to be compared. Only parsing tells whether a text has too many."""
-    sides = sides_of(row)
+    left, right = sides = sides_of(row)
+    if isinstance(left, str) and isinstance(right, str) and not own_encoder:  # nearly always
+        return CheckedPair(left, right, language or choose_language((left, right)))
     for side in sides:
         if isinstance(side, Tree):
             check_words(side)

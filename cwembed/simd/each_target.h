@@ -10,6 +10,7 @@
 // TREEMATCH_SIMD=portable or avx2 lowers the choice, which is how the tests reach every path.
 
 #ifndef SIMD_PICK
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>

@@ -31,6 +31,19 @@ static inline Doubles load_widened(const float* from) {
 #endif
 }
 
+// Stores DOUBLE_LANES floats.
+static inline void store_narrowed(float* to, Doubles v) {
+#if SIMD_BYTES == 64
+    _mm256_storeu_ps(to, _mm512_maskz_cvtpd_ps(0xFF, v));
+#elif SIMD_BYTES == 32
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(v));
+#elif SIMD_BYTES
+    to[0] = (float)v[0], to[1] = (float)v[1];
+#else
+    *to = (float)v;
+#endif
+}
+
 // Folds halves together, so that a reduction takes log(lanes) steps.
 #if SIMD_BYTES == 64
 #define SIMD_FOLD(OP)                                                                                  \
@@ -69,3 +82,28 @@ static inline float least_lane(Floats v) {
 static inline float sum_lanes(Floats v) { return v; }
 static inline float least_lane(Floats v) { return v; }
 #endif
+
+// Bit k tells whether lane k of `a` is at most that of `b`.
+static inline unsigned lanes_at_most(Floats a, Floats b) {
+#if SIMD_BYTES == 64
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#elif SIMD_BYTES == 32
+    return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+#elif SIMD_BYTES
+    const auto bits = (a <= b) & decltype(a <= b){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+#else
+    return a <= b;
+#endif
+}
+
+// The place of the lowest bit that is set; there must be one.
+static inline int lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#else
+    int place = 0;
+    while (!(bits >> place & 1)) place++;
+    return place;
+#endif
+}

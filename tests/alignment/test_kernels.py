@@ -11,7 +11,7 @@ from treematch.alignment import AlignmentSettings, Blend
 
 
 def check_alignment(case):
-    _, found, match = explained(case)
+    _, changes, found, match = explained(case)
     twin = plain_aligner(case)
     trees, links = twin.shown([(pair.left, pair.right) for pair in match.pairs])
     for ours, theirs in zip(match.trees, trees, strict=True):
@@ -19,7 +19,7 @@ def check_alignment(case):
         np.testing.assert_allclose(ours.vectors, theirs.vectors, atol=2e-6)
     assert match.score == pytest.approx(best_match(*trees, gap=case.settings.blend.gap).score, rel=1e-5, abs=1e-5)
     assert found.links == links
-    assert found.changes == twin.changes()
+    assert changes == twin.changes()
 
 
 @settings(max_examples=500)

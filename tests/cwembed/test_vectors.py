@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import cwembed
 from cwembed import Vectors, normal_form, storage
+from cwembed.keys import are_keys
 from cwembed.spelling import ngram_rows, spelled_vectors
 
 MASK = 2**64 - 1
@@ -106,3 +108,10 @@ def test_saving_never_replaces_a_link(tmp_path):
     with pytest.raises(ValueError, match="link"):
         Vectors(["a"], [[1]]).save(tmp_path / "link")
     assert (tmp_path / "link").is_symlink()
+
+
+@given(st.lists(st.text("aeA1'`é\u0301\u05b8שﬁς\u1100\u1161", max_size=3), max_size=3), st.booleans())
+def test_words_pass_as_keys_only_if_they_are(words, fold_numbers):
+    key = partial(normal_form, fold_numbers=fold_numbers)
+    assert not are_keys(words, key) or [key(word) for word in words] == words
+    assert are_keys(["café", "שלום", "don't"], key)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from cwembed import Vectors
 from treematch import Tree, best_match, encode
+from treematch.encoding.weighted import word_weights
 
 
 def unit(vector):
@@ -21,6 +22,18 @@ def test_equals_plain_sums(parents, dim, seed):
         unit(sum(weights[leaf] * unit(leaves[leaf]) for leaf in tree.leaves(node))) for node in range(tree.n_nodes)
     ]
     np.testing.assert_allclose(encode(tree, leaf_vectors=leaves, weights=weights).vectors, expected, atol=1e-4)
+
+
+@given(
+    st.lists(st.sampled_from(["a", "A", "b", "c", "zz", "Yy"]), min_size=1, max_size=300),
+    st.sampled_from([None, [0.5, 0.001, 0]]),
+    st.sampled_from([1, 7, 200]),
+)
+def test_words_are_encoded_as_their_vectors_and_weights_are(words, frequencies, dim):
+    vectors = Vectors(["a", "b", "c"], np.random.default_rng(0).normal(size=(3, dim)), frequencies=frequencies)
+    tree = Tree.from_heads(words, [0] * len(words))
+    expected = encode(tree, leaf_vectors=vectors.lookup(words), weights=word_weights(vectors, words))
+    np.testing.assert_array_equal(encode(tree, vectors).vectors, expected.vectors)
 
 
 def test_frequent_words_weigh_less():

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import brute_force
 from plain_hashes import hash_of
-from sentence_pairs import CASES, cases_with_usual_settings, fixed_cases, lowered
-from twinned import explained, plain_aligner, unless_too_close
+from sentence_pairs import CASES, Case, cases_with_usual_settings, fixed_cases, lowered
+from twinned import explained, plain_aligner, plain_texts, unless_too_close
 
 from cwembed import Vectors
 from treematch import Tree, encode
@@ -68,6 +68,19 @@ def test_all_features_of_fixed_pairs(lang):
         check_features(case)
 
 
+LONG = st.integers(0, 200).flatmap(lambda size: st.lists(st.sampled_from(NOUNS[:4]), min_size=size + 1, max_size=201))
+
+
+@settings(max_examples=40)
+@given(LONG, LONG)
+def test_sequences_longer_than_the_bits_of_a_machine_word(a, b):
+    case = Case("en", (chain(a), chain(b)))
+    names = [name for name in FEATURES if name.startswith(("words_edits", "words_subsequence", "words_fourgrams"))]
+    found = Extractor(case.analyzer, names).examples([case.sides]).features[0].tolist()
+    expected = plain_features.sequences(*plain_texts(case))
+    assert found == pytest.approx([float(expected[name]) for name in names], abs=1e-5)
+
+
 def test_every_feature_is_compared_where_it_is_not_zero():
     unseen = set(FEATURES)
     for case in cases_with_usual_settings():
@@ -99,15 +112,15 @@ def chain(words):
 
 
 def examined(left, right, analyzer=ANALYZER):
-    kernel = Extractor(analyzer).kernel(analyzer.analyze([left, right]))
-    (features,), _, _, (alignment,) = kernel.measure(np.array([0]), np.array([1]), with_alignments=True)
-    return dict(zip(FEATURES, features.tolist(), strict=True)), alignment
+    extractor, batch = Extractor(analyzer), analyzer.analyze([left, right])
+    (features,), _, (changes,) = extractor.kernel(batch).measure(np.array([0]), np.array([1]), with_changes=True)
+    return dict(zip(FEATURES, features.tolist(), strict=True)), changes, extractor.aligner(batch).alignment(0, 1)
 
 
 @given(SENTENCES, SENTENCES)
 def test_both_matches_are_the_best(a, b):
     trees = chain(a), chain(b)
-    features, alignment = examined(*trees)
+    features, _, alignment = examined(*trees)
     plain = brute_force(*(encode(tree, VECTORS) for tree in trees), gap=1)
     assert features["plain_score"] == pytest.approx(plain / len(a + b), abs=1e-4)
     with_roles = alignment.match(*trees).trees
@@ -131,9 +144,9 @@ CLAUSES = st.tuples(st.permutations(["bank", "tenant"]), st.booleans(), st.boole
 @given(CLAUSES, CLAUSES)
 def test_differences_follow_who_did_what(one, other):
     analyzer = bundled_model(language_of("en")).extractor.analyzer
-    _, alignment = examined(*(clause(*names, *rest) for names, *rest in (one, other)), analyzer)
+    _, changes, _ = examined(*(clause(*names, *rest) for names, *rest in (one, other)), analyzer)
     expected = ["negation"] * (one[2] != other[2]) + ["roles"] * (one[0] != other[0])
-    assert sorted(change.kind for change in alignment.changes if change.likely) == expected
+    assert sorted(change.kind for change in changes if change.likely) == expected
 
 
 @given(SENTENCES, SENTENCES)

@@ -11,15 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_evidence import PlainEvidence, open_changes
-from plain_judge import PlainNetwork, plain_scores
+from plain_judge import PlainNetwork
 from sentence_pairs import CASES, Case, fixed_cases
 from twinned import explained, plain_aligner, unless_too_close
 
 from treematch.alignment import AlignmentSettings, Sameness
 from treematch.judging import Extractor, LearnedJudge, bundled_model
 from treematch.judging.learned import TELLING_LOSS, Stage, WordRows, gathered, quantized
-from treematch.judging.learned._scores import scores
-from treematch.judging.learned.model import MIXING
 from treematch.languages import language_of
 
 LEFT, RIGHT = np.array([0]), np.array([1])
@@ -114,16 +112,6 @@ def test_other_instruction_sets(level):
     assert result.returncode == 0, result.stdout
 
 
-@given(st.lists(st.floats(-80, 80, width=32), min_size=9, max_size=9), st.booleans(), st.floats(0, 1))
-def test_the_scores_of_drawn_logits(logits, is_identical, only_added):
-    given = np.array([logits], np.float32), np.array([is_identical]), np.array([only_added])
-    expected = plain_scores(np.array(logits), is_identical, only_added, MIXING)
-    for found, own in zip(scores(*given, MIXING), expected, strict=True):
-        np.testing.assert_allclose(found[0], own, atol=1e-12)
-    with pytest.raises(ValueError, match="do not fit"):
-        scores(given[0], given[1][:0], given[2], MIXING)
-
-
 def test_weights_that_do_not_fit_are_refused():
     case = fixed_cases("en")[0]
     inputs, whole = Extractor(case.analyzer, NAMES), exact_weights(16, 48)
@@ -150,7 +138,7 @@ WITH_SOUNDS = AlignmentSettings(Sameness(sounds_alike=0.9))
 def test_a_name_meets_its_own_sound_and_no_other(hebrew):
     for own, english in NAMES_IN_TWO_SCRIPTS:
         case = Case("he", (f"ראינו את {hebrew} אתמול", f"ראינו את {english} אתמול"), True, settings=WITH_SOUNDS)
-        changes = explained(case).alignment.changes
+        changes = explained(case).changes
         assert changes == plain_aligner(case).changes()
         assert (explained(case).features["words_unsaid_min"] < 0.3) == (own == hebrew)
 

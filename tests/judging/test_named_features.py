@@ -152,8 +152,10 @@ def extremes(record):
 def test_no_settings_that_a_file_may_hold_crash_a_kernel(everything, own):
     batch = everything.analyzer.analyze([text for pair in PAIRS for text in pair])
     left = np.arange(0, len(batch), 2)
-    explained = Extractor(everything.analyzer, FEATURES, own).kernel(batch).measure(left, left + 1, True, True)
-    for at, alignment in zip(left, explained.alignments, strict=True):
+    extractor = Extractor(everything.analyzer, FEATURES, own)
+    assert len(extractor.kernel(batch).measure(left, left + 1, True).changes) == len(left)
+    for at in left:
+        alignment = extractor.aligner(batch).alignment(at, at + 1)
         assert all(
             0 <= i < batch.tree(at).n_leaves and 0 <= j < batch.tree(at + 1).n_leaves for i, j in alignment.links
         )

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from oracles import all_scores, brute_force, greedy_leaves, partition_model, solve
 
 from treematch import Tree, best_match, best_matches, encode, match_score, read_conllu
+from treematch.matching._table import phrase_distances
+from treematch.trees.tree import packed
 
 GAPS = st.sampled_from([None, None, 0, 0.3, 1, 2.5, 1e20])
 
@@ -47,6 +49,45 @@ def test_equals_milp_where_much_branching_is_needed(seed):
     match = best_match(*trees)
     assert match.optimal
     assert match.score == close(solve(partition_model(*trees)))
+
+
+@pytest.mark.parametrize("gap", [None, 1])
+def test_large_trees_find_the_sum_of_their_parts(gap):
+    """Parts that lie far apart are matched one by one, so small searches are the twin of a large one."""
+    random = np.random.default_rng(6)
+    pairs = [reworded_pair(random, 14, dim=6) for _ in range(12)]
+
+    def together(trees, root):
+        parents, rows = [-1], [np.full(6, root)]
+        for number, tree in enumerate(trees):
+            parents += [parent + len(parents) if parent >= 0 else 0 for parent in tree.parents.tolist()]
+            rows += list(tree.vectors.astype(float) + 100 * number)
+        return Tree(parents, rows)
+
+    lefts, rights = zip(*pairs, strict=True)
+    match = best_match(together(lefts, 1e4), together(rights, -1e4), gap=gap)
+    assert match.optimal
+    assert match.score == close(sum(part.score for part in best_matches(pairs, gap=gap)))
+
+
+@given(
+    st.integers(1, 20),
+    st.integers(1, 20),
+    st.sampled_from([5, 48, 50, 128, 256, 500]),
+    st.sampled_from([1e-6, 1, 1e9]),
+    st.integers(0, 2**32),
+)
+def test_distances_are_good_to_two_millionths(lefts, rights, dim, scale, seed):
+    random = np.random.default_rng(seed)
+    centres = random.normal(size=(random.integers(1, 30), dim)) + random.choice([0, 0, 3])
+    trees = []
+    for leaves in (lefts, rights):
+        parents = random_tree(random, leaves).parents
+        noise = random.normal(size=(len(parents), dim)) * random.choice([0, 1e-5, 0.1, 0.6], (len(parents), 1))
+        trees.append(Tree(parents, ((random.choice(centres, len(parents)) + noise) * scale).astype(np.float32)))
+    left, right = (tree.vectors[packed(tree).children_first()].astype(float) for tree in trees)
+    expected = np.linalg.norm(left[:, None] - right, axis=2)
+    np.testing.assert_allclose(phrase_distances(*map(packed, trees)), expected, rtol=2e-6)
 
 
 def test_long_searches_stay_exact():

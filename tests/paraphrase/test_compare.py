@@ -1,7 +1,11 @@
+import copy
+import dataclasses
+import gc
 import json
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -11,6 +15,7 @@ from hypothesis import strategies as st
 
 from treematch import Tree, compare, compare_pairs, match_score, parse, score_pairs
 from treematch.alignment import Blend
+from treematch.analysis import AnalyzedBatch
 
 PAIRS = [
     ("The bank sued the tenant", "The tenant was sued by the bank"),
@@ -84,6 +89,35 @@ def test_bad_pairs_are_named_or_skipped(bad, cause):
 def test_the_longest_texts_are_compared():
     words = np.random.default_rng(0).choice(WORDS.split()[:20], 1990).tolist()
     assert 0 <= compare(" ".join(words), " ".join(words[::-1])).probability < 1
+
+
+@pytest.mark.parametrize("pair", [*PAIRS, ("It rained. The bank sued her.", "She was sued by the bank. It rained.")])
+def test_what_is_made_when_it_is_read_is_there_in_every_copy(pair):
+    expected = compare(*pair).to_dict()
+    for copied in (copy.copy, copy.deepcopy, dataclasses.replace, lambda one: pickle.loads(pickle.dumps(one))):
+        assert copied(list(compare_pairs([PAIRS[0], pair]))[1]).to_dict() == expected
+    found = compare(*pair)
+    assert found.match is found.match
+    assert not hasattr(found, "matches")
+
+
+def test_a_match_is_the_same_however_late_it_is_read_and_keeps_no_other_pair():
+    def batches():
+        gc.collect()
+        return sum(type(one) is AnalyzedBatch for one in gc.get_objects())
+
+    at_once = [one.to_dict() for one in compare_pairs(PAIRS * 2)]
+    before, kept = batches(), list(compare_pairs(PAIRS * 2))
+    assert batches() == before
+    assert [one.to_dict() for one in kept] == at_once
+
+
+def test_a_verdict_does_not_depend_on_earlier_calls_or_other_threads():
+    pairs = [*PAIRS, ("word " * 300, "other word " * 100), ("Yes", "No"), (PAIRS[0][0], PAIRS[1][0])]
+    expected = [one.to_dict() for one in compare_pairs(pairs)]
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda pair: compare(*pair).to_dict(), (pairs + pairs[::-1]) * 3))
+    assert found == (expected + expected[::-1]) * 3
 
 
 def test_a_comparison_prints_and_pickles():

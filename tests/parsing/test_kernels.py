@@ -1,10 +1,13 @@
 """Each kernel against a slow, plain twin."""
 
+import gc
 import os
+import pickle
 import re
 import subprocess
 import sys
 import unicodedata
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +17,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cwembed import normal_form
+from treematch import Tree
 from treematch.languages import language_of
 from treematch.parsing.batch import parse_batch
 from treematch.parsing.labels import RELATIONS, SHAPES, UPOS
 from treematch.parsing.model import lemmatizer_from
 from treematch.parsing.stages import EasyFirst, Labeler, Learner, Lemmatizer, Lexicon, Segmenter, Tagger, Weights
-from treematch.parsing.tokens import Tokenizer
+from treematch.parsing.tokens import Role, Tokenizer
 from treematch.parsing.training.lemma_rules import compile_rules
 from treematch.parsing.training.lexicon import Entry, lexicon_arrays
+from treematch.trees.tree import annotations_of
 
 CONVENTIONS = language_of("en").conventions
 TOKENIZER = Tokenizer(CONVENTIONS)
 SEEDS = st.integers(0, 2**32)
 SENTENCES = st.lists(st.text("abוי0,", min_size=1, max_size=5), min_size=1, max_size=12)
+LONG_SENTENCES = st.lists(st.text("abוי0,", min_size=1, max_size=2), min_size=34, max_size=45)
 TAG_OF = [*range(17), 7, 7, 15]
 
 
@@ -96,7 +102,7 @@ def test_segmenter(tokens, seed):
 
 
 @settings(max_examples=60)
-@given(SENTENCES, SEEDS)
+@given(SENTENCES | LONG_SENTENCES, SEEDS)
 def test_tagger_parser_and_labeler(texts, seed):
     random = np.random.default_rng(seed)
     entries, lexicon = random_lexicon(random, texts[::2])
@@ -154,7 +160,8 @@ def test_lemmatizer_returns_each_lemma_that_it_was_given(lemmas):
     words, fine_tags = zip(*lemmas, strict=True)
     batch = TOKENIZER.take_words([words])
     batch.set_tags(np.array(TAG_OF, np.uint8)[list(fine_tags)], np.array(fine_tags, np.uint8))
-    strings, *numbers = lemmatizer_from(rules, CONVENTIONS).lemmatize(batch)
+    strings, *numbers, rare = lemmatizer_from(rules, CONVENTIONS).lemmatize(batch)
+    assert rare == np.flatnonzero(numbers[0] < 0).tolist()
     assert np.array(strings)[np.array(numbers)].tolist() == [list(words), list(lemmas.values())]
     assert sorted(strings) == sorted({*words, *lemmas.values()})
 
@@ -201,3 +208,28 @@ def test_a_trees_columns_are_the_batchs(texts):
                 lemma = text[start:end]
             expected.append((text[start:end], (start, end), tag, RELATIONS[batch.relations[at]], lemma))
         assert list(zip(tree.words, tree.offsets, tree.tags, tree.relations, tree.lemmas, strict=True)) == expected
+        assert tree.parents.tolist() == Tree.from_heads(tree.words, tree.heads).parents.tolist()
+
+
+SPLIT_TOKEN = re.compile(b"%c*(?:%c|%c%c)" % (Role.PREFIX, Role.STEM, Role.STEM_BEFORE_SUFFIX, Role.SUFFIX))
+HEBREW_TEXTS = st.lists(st.sampled_from(["לעיר", "וכשהלכנו", "ספרו", "בביתם", "אני", "ב-10", "."]), min_size=1)
+
+
+@given(st.lists(HEBREW_TEXTS.map(" ".join), max_size=20))
+def test_a_batchs_trees_have_a_range_for_each_split_token(texts):
+    batch = parse_batch(texts, language_of("he"))
+    for number, tree in enumerate(batch.trees()):
+        roles = batch._roles[batch.starts[number] : batch.starts[number + 1]].tobytes()
+        spans = [found.span() for found in SPLIT_TOKEN.finditer(roles)]
+        expected = [(start + 1, end, "".join(tree.words[start:end])) for start, end in spans]
+        assert [token[:3] for token in annotations_of(tree).notes.ranges] == expected
+        assert tree.to_conllu() == parse_batch([texts[number]], language_of("he")).tree(0).to_conllu()
+
+
+def test_an_unread_tree_outlives_its_batch_and_can_be_pickled():
+    batch = parse_batch(["Anna sued the mice.", "It rained."], language_of("en"))
+    tree, expected, reference = batch.tree(0), batch.tree(0).to_conllu(), weakref.ref(batch)
+    del batch
+    gc.collect()
+    assert reference() is None
+    assert pickle.loads(pickle.dumps(tree)).to_conllu() == expected

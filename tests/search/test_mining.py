@@ -8,7 +8,7 @@ import pytest
 
 from treematch import cluster, compare, compare_pairs, mine, score_pairs
 from treematch.paraphrase.judge import Judge
-from treematch.search import links, mining
+from treematch.search import links, mining, partners, screening
 
 SAME = "The ferry leaves the harbour at noon."
 
@@ -164,6 +164,71 @@ def test_a_large_collection_is_searched_by_cells(texts, by_candidates, monkeypat
     expected = mine(texts + near_copies(30))
     monkeypatch.setattr(links, "EXACT_UP_TO", 0)
     assert np.array_equal(mine(texts + near_copies(30)), expected)  # so few cells that all are visited
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """The number of pairs in each call of the model."""
+    counts, scores = [], Judge.scores
+    monkeypatch.setattr(Judge, "scores", lambda *call: counts.append(len(call[-1])) or scores(*call))
+    return counts
+
+
+ORDERS = [f"Order {number} was shipped today." for number in range(1000, 1040)]
+
+
+def test_changed_values_are_not_judged(by_candidates, judged):
+    texts = [*ORDERS, "Order 1007 was shipped today!", "The road is 5 km long.", "The road is 5000 m long."]
+    assert positions(mine(texts)) == [(7, 40), (41, 42)]
+    assert sum(judged) < 10
+
+
+@pytest.mark.parametrize("options", [{"threshold": 0}, {"accept": "similar"}])
+def test_changed_values_are_judged_where_they_may_pass(by_candidates, options):
+    assert len(mine(ORDERS[:5], **options)) == 10
+
+
+def test_added_clauses_are_not_screened_out(by_candidates, judged, monkeypatch):
+    monkeypatch.setattr(screening, "_WIDEST_GAPS", (0,))
+    texts = [SAME, f"{SAME[:-1]}, carrying tourists and their bicycles."]
+    assert not len(mine(texts)) and not sum(judged)
+    assert len(mine(texts, accept="partial")) == len(mine(texts, threshold=0)) == 1
+
+
+@pytest.mark.parametrize(("accepted_up_to", "widest"), [(0, 1.4), (2, 2), (3, 3), (9, 4.5)])
+def test_the_screen_opens_as_far_as_the_model_accepts(accepted_up_to, widest):
+    gaps = np.r_[np.linspace(-1, 6, 10_000), np.inf]
+    assert screening.widest_gap(gaps, lambda some: gaps[some] <= accepted_up_to) == widest
+
+
+def test_templates_are_searched_by_cells(by_candidates, monkeypatch):
+    texts = [*ORDERS, "Order 1007 was shipped today!", *near_copies(2)]
+    monkeypatch.setattr(links, "_TEMPLATES_FROM", 0)
+    assert positions(mine(texts)) == [(7, 40), (41, 42)]
+
+
+def test_many_candidates_are_judged_only_against_representatives(by_candidates, judged, monkeypatch):
+    monkeypatch.setattr(partners, "_JUDGE_FIRST_UP_TO", 0)
+    monkeypatch.setattr(partners, "_PAIRS_AHEAD", 1)
+    assert len(set(cluster(near_copies(300)))) == 1
+    assert sum(judged) == 299
+
+
+@pytest.mark.parametrize("limits", [False, True])
+def test_judging_lazily_keeps_the_promises_of_cluster(texts, by_candidates, monkeypatch, limits):
+    monkeypatch.setattr(partners, "_JUDGE_FIRST_UP_TO", 0)
+    rows = texts * 2 + near_copies(40) + ORDERS
+    every = np.arange(len(rows))
+    options = {"sources": every % 3, "times": every % 7, "within": 4} if limits else {}
+    groups = cluster(rows, **options)
+    members = np.flatnonzero(groups != every)
+    assert len(members) > 40 and np.array_equal(groups[groups], groups)
+    assert min(score_pairs([(rows[at], rows[groups[at]]) for at in members])) >= 0.5
+    assert not set(positions(mine(rows, **options))) & set(combinations(sorted(set(groups)), 2))
+    if limits:
+        assert np.all(members % 3 != groups[members] % 3) and np.all(abs(members % 7 - groups[members] % 7) <= 4)
+    monkeypatch.setattr(partners, "_PAIRS_AHEAD", 1)
+    assert np.array_equal(cluster(rows, workers=2, **options), groups)
 
 
 def table(text):

@@ -2,10 +2,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from plain_search import plain_cosines
 
 from treematch.search import copies as copies_module
 from treematch.search.copies import Copies, Limits
 from treematch.search.neighbors import NeighborSearch
+from treematch.search.rounding import rounded
 
 COUNT = 2500
 EVERY = np.arange(COUNT)
@@ -32,8 +34,7 @@ def allowed(limits):
 
 
 def nearest(vectors, limits, depth):
-    rounded = np.round(vectors.astype(np.float64) * 2048) / 2048
-    cosines = np.where(allowed(limits), rounded @ rounded.T, -1)
+    cosines = np.where(allowed(limits), plain_cosines(rounded(vectors)), -1)
     order = np.argsort(-cosines, axis=1, kind="stable")[:, :depth]
     return {(query, target) for query in EVERY for target in order[query] if cosines[query, target] > 0.5}
 

@@ -21,7 +21,7 @@ def shapes(draw, most_nodes=9):
 @st.composite
 def encoded_pairs(draw, most_nodes=9):
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    dim = draw(st.sampled_from([1, 2, 3, 16, 37]))
+    dim = draw(st.sampled_from([1, 2, 3, 16, 37, 70]))
     tied = draw(st.booleans())
     trees = []
     for _ in range(2):

@@ -20,6 +20,7 @@ from treematch.judging import FEATURES, Extractor
 
 class Explained(NamedTuple):
     features: dict
+    changes: list
     alignment: Alignment
     match: Match
 
@@ -31,10 +32,11 @@ def plain_texts(case):
 
 def explained(case):
     batch = case.analyzer.analyze(case.sides)
-    kernel = Extractor(case.analyzer, FEATURES, case.settings).kernel(batch)
-    (row,), _, _, (alignment,) = kernel.measure(np.array([0]), np.array([1]), with_alignments=True)
+    extractor = Extractor(case.analyzer, FEATURES, case.settings)
+    (row,), _, (changes,) = extractor.kernel(batch).measure(np.array([0]), np.array([1]), with_changes=True)
+    alignment = extractor.aligner(batch).alignment(0, 1)
     match = alignment.match(batch.tree(0), batch.tree(1))
-    return Explained(dict(zip(FEATURES, row.tolist(), strict=True)), alignment, match)
+    return Explained(dict(zip(FEATURES, row.tolist(), strict=True)), changes, alignment, match)
 
 
 def kernel_facts(texts, number):

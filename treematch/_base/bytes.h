@@ -22,6 +22,13 @@ static inline void to_bytes(const float* __restrict values, float scale, float o
     }
 }
 
+// Writes how far apart two states are, and then their product.
+static inline void contrast(const uint8_t* __restrict one, const uint8_t* __restrict other, int size,
+                            uint8_t* __restrict out) {
+    for (int at = 0; at < size; at++) out[at] = std::max(one[at], other[at]) - std::min(one[at], other[at]);
+    for (int at = 0; at < size; at++) out[size + at] = (uint16_t)(one[at] * other[at] + 64) >> 7;
+}
+
 #if SIMD_BYTES
 typedef int32_t Sums __attribute__((vector_size(SIMD_BYTES)));
 static inline Floats as_floats(Sums sums) { return __builtin_convertvector(sums, Floats); }

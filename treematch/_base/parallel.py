@@ -5,7 +5,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -47,6 +46,8 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
 
 
 def _threaded_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+    from concurrent.futures import Future, ThreadPoolExecutor  # only now, since it brings logging with it
+
     stop = threading.Event()
     pool = ThreadPoolExecutor(threads, initializer=_remember, initargs=(stop,))
     running: deque[Future[Result]] = deque()

@@ -1,3 +1,5 @@
+from libc.stdint cimport int32_t
+
 cdef extern from * nogil:
     """
     #define SIMD_BODY "treematch/_base/products.h"
@@ -9,3 +11,5 @@ cdef extern from * nogil:
     void add_scaled "SIMD_PICK(add_scaled)"(float* total, const float* piece, float scale, Py_ssize_t size)
     void set_scaled "SIMD_PICK(set_scaled)"(float* target, const float* piece, float scale, Py_ssize_t size)
     float make_unit "SIMD_PICK(make_unit)"(float* vector, Py_ssize_t size)
+    void sum_chosen "SIMD_PICK(sum_chosen)"(
+        const float* table, const int32_t* rows, int count, Py_ssize_t size, float* out)

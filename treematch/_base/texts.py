@@ -6,7 +6,7 @@ from typing import Any
 
 MAX_CHARACTERS = 100_000
 
-_CHUNK_CHARACTERS = 40_000
+_CHUNK_CHARACTERS, _LONE_CHUNK_CHARACTERS = 40_000, 120_000
 _CHUNK_TEXTS = 512
 
 
@@ -22,13 +22,15 @@ def is_missing(value: Any) -> bool:
 
 def is_blank(text: str) -> bool:
     """Tell whether a text has only spaces, control characters and invisible marks, and so no words."""
+    if text[:1].isalnum():  # far quicker, and nearly always enough
+        return False
     return all(char.isspace() or unicodedata.category(char) in ("Cc", "Cf") for char in text)
 
 
 def checked_text(value: Any) -> str:
-    if is_missing(value):
-        raise ValueError("the text is blank")
     if not isinstance(value, str):
+        if is_missing(value):
+            raise ValueError("the text is blank")
         raise ValueError(f"expected a text, got {type(value).__name__}")
     check_length(len(value))
     if is_blank(value):
@@ -50,14 +52,20 @@ def _length(text: Any) -> int:
     return len(text) if isinstance(text, str | list | tuple) else 0
 
 
-def text_chunks(texts: Iterable[Any], length: Callable[[Any], int] = _length) -> Iterator[list[Any]]:
-    """Group texts so that a chunk's work and memory are bounded, however long they are."""
+def text_chunks(
+    texts: Iterable[Any], length: Callable[[Any], int] = _length, is_shared: bool = True
+) -> Iterator[list[Any]]:
+    """Group texts so that a chunk's work and memory are bounded, however long they are.
+
+    Small chunks are shared out more evenly among workers, and in large ones each model stays in the CPU's cache longer.
+    """
+    most = _CHUNK_CHARACTERS if is_shared else _LONE_CHUNK_CHARACTERS
     chunk: list[Any] = []
     characters = 0
     for text in texts:
         chunk.append(text)
         characters += length(text)
-        if characters >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_TEXTS:
+        if characters >= most or len(chunk) == _CHUNK_TEXTS:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -7,7 +7,7 @@ from treematch.alignment._findings cimport Findings
 from treematch.alignment._likeness cimport Likeness
 from treematch.alignment._matches cimport TreeMatcher
 from treematch.alignment._shortening cimport Shortener
-from treematch.analysis cimport AnalyzedTexts
+from treematch.analysis cimport AnalyzedTexts, Text
 
 
 cdef class Aligner:
@@ -20,14 +20,12 @@ cdef class Aligner:
     cdef Contrasts contrasts
     cdef bint mirrored              # side 0 of those above is the caller's right text
     cdef vector[int32_t] _noted     # per pair: how many changes; per change: its fields, and two lists of words
-    cdef list _alignments
 
     # For a pair, call `start`, then `matcher.match_plain` if it is needed, then `align` if that is.
+    cdef bint turn_to(self, AnalyzedTexts texts) noexcept
     cdef int start(self, size_t left, size_t right) except -1 nogil
     cdef int align(self) except -1 nogil
     # What was found in many pairs can be noted without the GIL, and then taken at once.
-    cdef int note(self, bint with_changes, bint with_alignments) except -1 nogil
-    cdef tuple take_notes(self)
-    cdef int _note_changes(self) except -1 nogil
-    cdef list _take_changes(self)
-    cdef int _note_alignment(self) except -1 with gil
+    cdef int note_changes(self) except -1 nogil
+    cdef list take_changes(self)
+    cdef int _choose(self, size_t left, size_t right, const Text** sides) except -1 nogil

@@ -1,5 +1,5 @@
 from ..analysis import AnalyzedTexts
-from .records import WordMatcher
+from .records import Alignment, WordMatcher
 from .settings import AlignmentSettings
 
 class Aligner:
@@ -7,3 +7,4 @@ class Aligner:
         self, texts: AnalyzedTexts, settings: AlignmentSettings, word_matcher: WordMatcher | None = None
     ) -> None: ...
     def judged_pairs(self, left: int, right: int) -> list[tuple[int, int]]: ...
+    def alignment(self, left: int, right: int) -> Alignment: ...

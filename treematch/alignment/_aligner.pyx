@@ -24,7 +24,7 @@ cdef class Aligner:
 
     def __cinit__(self, AnalyzedTexts texts not None, settings, word_matcher=None):
         thresholds = settings.thresholds._asdict()
-        self.texts, self._alignments = texts, []
+        self.texts = texts
         self.shortener = Shortener(texts)
         self.likeness = Likeness(texts.lexicon, texts.dim, settings.sameness._asdict())
         self.matcher = TreeMatcher(self.likeness, settings.blend._asdict(), thresholds, word_matcher)
@@ -32,16 +32,30 @@ cdef class Aligner:
         self.findings = Findings(thresholds)
         self.contrasts = Contrasts(self.findings, texts.meanings)
 
-    cdef int start(self, size_t left, size_t right) except -1 nogil:
+    cdef bint turn_to(self, AnalyzedTexts texts) noexcept:
+        """Work on other texts, if they were analysed alike or are none; and tell whether they were."""
+        if texts.texts.size() and not (
+            texts.lexicon is self.likeness.lexicon and texts.dim == self.likeness.dim
+            and texts.meanings is self.contrasts.table
+        ):
+            return False
+        self.texts = self.shortener.analyzed = texts
+        return True
+
+    cdef int _choose(self, size_t left, size_t right, const Text** sides) except -1 nogil:
         cdef const Text* one = &self.texts.texts.at(left)
         cdef const Text* other = &self.texts.texts.at(right)
         if not (one.size and other.size):
             with gil:
                 raise ValueError(f"text {right if one.size else left} could not be read")
         self.mirrored = one.hash > other.hash
-        if self.mirrored:
-            one, other = other, one
-        self.shortener.run(one, other)
+        sides[<int>self.mirrored], sides[1 - self.mirrored] = one, other
+        return 0
+
+    cdef int start(self, size_t left, size_t right) except -1 nogil:
+        cdef const Text* sides[2]
+        self._choose(left, right, sides)
+        self.shortener.run(sides[0], sides[1])
         self.likeness.fill(self.shortener.texts[0], self.shortener.texts[1])
         return self.matcher.build_trees()
 
@@ -59,18 +73,7 @@ cdef class Aligner:
         self.align()
         return [(pair.left, pair.right) for pair in self.matcher.pairs]
 
-    cdef int note(self, bint with_changes, bint with_alignments) except -1 nogil:
-        """Keep what is asked for of the pair that was aligned last. An Alignment holds its changes."""
-        if with_alignments:
-            return self._note_alignment()
-        return self._note_changes() if with_changes else 0
-
-    cdef tuple take_notes(self):
-        """Return the lists of Changes and the Alignments."""
-        alignments, self._alignments = self._alignments, []
-        return self._take_changes(), alignments
-
-    cdef int _note_changes(self) except -1 nogil:
+    cdef int note_changes(self) except -1 nogil:
         cdef int32_t change, side, at, kind
         cdef size_t count_at
         self._noted.push_back(self.findings.changes.size())
@@ -91,7 +94,7 @@ cdef class Aligner:
                         self._noted[count_at] += 1
         return 0
 
-    cdef list _take_changes(self):
+    cdef list take_changes(self):
         """Return a list of Changes for each pair that was noted."""
         cdef const int32_t* cursor = self._noted.data()
         cdef const int32_t* end = cursor + self._noted.size()
@@ -106,29 +109,28 @@ cdef class Aligner:
                 left = take_positions(&cursor)
                 right = take_positions(&cursor)
                 if left or right:
-                    changes.append(Change(kind, likely, sure, left, right, loss))
+                    changes.append(tuple.__new__(Change, (kind, likely, sure, left, right, loss)))  # runs no Python
             pairs.append(changes)
         self._noted.clear()
         return pairs
 
-    cdef int _note_alignment(self) except -1 with gil:
+    def alignment(self, size_t left, size_t right):
+        """Match all the words, as users see them: the equal facts are not taken out."""
+        cdef const Text* sides[2]
         cdef size_t at
-        self._note_changes()
-        (changes,) = self._take_changes()
-        if self.shortener.texts[0] != self.shortener.given[0]:  # users see the match of all the words
-            with nogil:
-                self.likeness.fill(self.shortener.given[0], self.shortener.given[1])
-                self.matcher.build_trees()
-                self.matcher.match_roles()
-                self.differences.run()
+        with nogil:
+            self._choose(left, right, sides)
+            self.likeness.fill(sides[0], sides[1])
+            self.matcher.build_trees()
+            self.matcher.match_roles()
+            self.differences.run()
         cdef vector[NodePair] pairs = self.matcher.pairs
         links = word_links(self.differences)
         if self.mirrored:
             links = {(right, left) for left, right in links}
             for at in range(pairs.size()):
                 pairs[at].left, pairs[at].right = pairs[at].right, pairs[at].left
-        alignment = Alignment(
-            changes=changes,
+        return Alignment(
             links=tuple(sorted(links)),
             left_vectors=self.matcher.node_vectors(self.mirrored),
             right_vectors=self.matcher.node_vectors(not self.mirrored),
@@ -137,5 +139,3 @@ cdef class Aligner:
             iterations=self.matcher.result.iterations,
             packed_pairs=(<const char*>pairs.data())[: pairs.size() * sizeof(NodePair)] if pairs.size() else b"",
         )
-        self._alignments.append(alignment)
-        return 0

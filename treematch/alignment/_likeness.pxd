@@ -1,6 +1,7 @@
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
+from treematch._base.aligned cimport AlignedFloats
 from treematch.alignment._settings cimport Sameness
 from treematch.analysis cimport Entries, Text
 
@@ -14,6 +15,9 @@ cdef struct WordPair:
     float sameness      # from 0 to 1: how surely one word can stand for the other
     uint8_t relation
 
+cdef struct Clues:
+    uint64_t has, seeks
+
 
 # Every word of one text against every word of the other. Side 0 has the rows.
 cdef class Likeness:
@@ -22,12 +26,16 @@ cdef class Likeness:
     cdef Entries lexicon
     cdef Sameness scale
     cdef vector[WordPair] pairs
-    cdef vector[float] meanings[2]     # a unit vector per word, drawn towards its equivalent on the other side
+    cdef AlignedFloats meanings[2]     # a unit vector per word, drawn towards its equivalent on the other side
     cdef vector[int32_t] nearest[2]    # per word, the other side's word with the highest sameness
-    cdef vector[float] _plain[2]
+    cdef AlignedFloats _plain[2]
     cdef vector[float] _cosines
+    cdef vector[Clues] _clues
+    cdef vector[int32_t] _doubtful
 
     cdef int fill(self, const Text* left, const Text* right) except -1 nogil
+    cdef void _compare_vectors(self) noexcept nogil
+    cdef int _compare_words(self) except -1 nogil
     cdef void _undo_cuts(self) noexcept nogil
     cdef void _consult_lexicon(self, int side) noexcept nogil
     cdef void _find_acronyms(self, int side) noexcept nogil

@@ -1,10 +1,12 @@
 """How far one word can stand for another: by vectors, spelling and the lexicon."""
 
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcmp, memset
 
+from treematch._base.prefetch cimport prefetch, prefetch_floats
 from treematch._base.products cimport add_scaled, all_dots, make_unit, set_scaled
 from treematch._base.release cimport release
 from treematch.alignment._sounds cimport is_transcription
@@ -14,6 +16,10 @@ from treematch.parsing.label_ids cimport NOUN, PROPN, UPPER
 cdef enum:
     FILTER_WORDS = 64
     SHORTEST_DEFECTIVE = 4
+    FIRST_CONCEPT_CLUE = 30     # bits; those below are for first letters
+    RIVAL_CLUE = 61
+    NAME_CLUE = 62
+    CONTENT_CLUE = 63
 
 
 cdef bint one_edit_apart(const Key* one, const Key* other) noexcept nogil:
@@ -128,13 +134,24 @@ cdef inline void relate(WordPair* pair, int relation, float strength, const Same
         pair.relation, pair.sameness = relation, max(sameness, pair.sameness)
 
 
+cdef inline Clues clues_of(const Word* word) noexcept nogil:
+    """Each case of `first_likeness` but its last needs one word to have a bit that the other seeks."""
+    cdef uint64_t shared = 1ULL << word.concept % 31 << FIRST_CONCEPT_CLUE
+    cdef bint is_content = word.flags & CONTENT != 0
+    if not (word.form.size and word.lemma.size):
+        return Clues(~0ULL, ~0ULL)
+    shared |= 1ULL << word.form.letters[0] % 30 | 1ULL << word.lemma.letters[0] % 30
+    shared |= <uint64_t>(word.flags & NUMBER or word.word_class in (PRONOUN, DATE, UNIT, QUESTION, AND)) << RIVAL_CLUE
+    shared |= <uint64_t>(is_content and word.flags & NAME != 0) << NAME_CLUE
+    cdef bint may_start_otherwise = is_content and (not word.form.known or word.form.traits[0] != 0)
+    return Clues(shared | <uint64_t>is_content << CONTENT_CLUE, shared | <uint64_t>may_start_otherwise << CONTENT_CLUE)
+
+
 cdef inline WordPair first_likeness(
-    const Word* one, const Word* other, float cosine, const Sameness* scale
+    const Word* one, const Word* other, float cosine, float by_vectors, const Sameness* scale
 ) noexcept nogil:
-    """Compare two words by their classes, vectors and spelling."""
-    cdef float spelled, by_vectors = min(
-        scale.most_by_vectors, max(0.0, scale.cosine_slope * (cosine - scale.cosine_floor))
-    )
+    """Compare two words by their classes and spelling."""
+    cdef float spelled
     if one.concept == other.concept:
         return WordPair(cosine, 1, EQUAL)
     if one.flags & other.flags & NUMBER:
@@ -178,6 +195,22 @@ cdef inline int entries_of(const Word* word, int32_t* entries) noexcept nogil:
     return count + (word.phrase >= 0)
 
 
+cdef void fetch_vectors(const Text* text, Py_ssize_t dim) noexcept nogil:
+    cdef int32_t at
+    for at in range(text.size):
+        prefetch_floats(text.words[at].form.vector, dim)
+        if text.words[at].lemma != text.words[at].form:
+            prefetch_floats(text.words[at].lemma.vector, dim)
+
+
+cdef void fetch_links(const Text* text, Entries lexicon) noexcept nogil:
+    cdef int32_t at, choice
+    cdef int32_t entries[3]
+    for at in range(text.size if lexicon.others.shape[0] else 0):
+        for choice in range(entries_of(&text.words[at], entries)):
+            prefetch(&lexicon.others[0] + lexicon.starts[entries[choice]])
+
+
 @cython.final
 cdef class Likeness:
     def __cinit__(self, Entries lexicon not None, Py_ssize_t dim, scale):
@@ -190,10 +223,12 @@ cdef class Likeness:
 
     cdef int fill(self, const Text* left, const Text* right) except -1 nogil:
         cdef Py_ssize_t dim = self.dim
-        cdef int32_t side, row, column
+        cdef int32_t side, row
         cdef const Word* one
         cdef float* vector
         self.texts[0], self.texts[1] = left, right
+        for side in range(2):
+            fetch_vectors(self.texts[side], dim)
         for side in range(2):
             self._plain[side].resize(self.texts[side].size * dim)
             for row in range(self.texts[side].size):
@@ -203,15 +238,13 @@ cdef class Likeness:
                 if one.lemma != one.form and one.lemma.known:
                     add_scaled(vector, one.lemma.vector, one.lemma.scale, dim)
                     make_unit(vector, dim)
+        for side in range(2):
+            fetch_links(self.texts[side], self.lexicon)
         self._cosines.resize(left.size * right.size)
         self.pairs.resize(left.size * right.size)
         all_dots(self._plain[0].data(), left.size, self._plain[1].data(), right.size, dim, self._cosines.data())
-
-        for row in range(left.size):
-            for column in range(right.size):
-                self.pairs[row * right.size + column] = first_likeness(
-                    &left.words[row], &right.words[column], self._cosines[row * right.size + column], &self.scale
-                )
+        self._compare_vectors()
+        self._compare_words()
         self._undo_cuts()
         for side in range(2):
             self._consult_lexicon(side)
@@ -219,6 +252,40 @@ cdef class Likeness:
             self._compare_sounds(side)
         for side in range(2):
             self._draw_together(side)
+        return 0
+
+    cdef void _compare_vectors(self) noexcept nogil:
+        cdef double rise, slope = self.scale.cosine_slope, floor = self.scale.cosine_floor
+        cdef double most = self.scale.most_by_vectors
+        cdef const float* cosines = self._cosines.data()
+        cdef WordPair* pairs = self.pairs.data()
+        cdef size_t at, count = self.pairs.size()
+        for at in range(count):
+            rise = slope * (cosines[at] - floor)
+            pairs[at] = WordPair(cosines[at], min(most, (rise + fabs(rise)) / 2), UNRELATED)  # `max` would be a branch
+
+    cdef int _compare_words(self) except -1 nogil:
+        """Most pairs have nothing to go by but their vectors, which their Clues tell without a branch."""
+        cdef int32_t row, column, at, count, columns = self.texts[1].size
+        cdef Clues own
+        cdef WordPair* pair
+        self._clues.resize(columns)
+        self._doubtful.resize(columns)
+        cdef Clues* clues = self._clues.data()
+        cdef int32_t* doubtful = self._doubtful.data()
+        for column in range(columns):
+            clues[column] = clues_of(&self.texts[1].words[column])
+        for row in range(self.texts[0].size):
+            own, count = clues_of(&self.texts[0].words[row]), 0
+            for column in range(columns):
+                doubtful[count] = column
+                count += (own.has & clues[column].seeks | own.seeks & clues[column].has) != 0
+            for at in range(count):
+                pair = &self.pairs[row * columns + doubtful[at]]
+                pair[0] = first_likeness(
+                    &self.texts[0].words[row], &self.texts[1].words[doubtful[at]], pair.cosine, pair.sameness,
+                    &self.scale,
+                )
         return 0
 
     cdef void _undo_cuts(self) noexcept nogil:
@@ -334,8 +401,8 @@ cdef class Likeness:
             pair = word_pair(self, side, at, 0)
             best, highest = 0, pair.sameness
             for column in range(1, self.texts[1 - side].size):
-                if pair[column * step].sameness > highest:
-                    best, highest = column, pair[column * step].sameness
+                best += (column - best) * (pair[column * step].sameness > highest)  # a branch would often be missed
+                highest = max(highest, pair[column * step].sameness)
             self.nearest[side][at] = best
             pair = word_pair(self, side, at, best)
             if pair.relation not in (UNRELATED, ANTONYM, RIVAL) and pair.cosine < self.scale.equal_cosine:

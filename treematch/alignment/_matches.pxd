@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
+from treematch._base.aligned cimport AlignedFloats
 from treematch.alignment._likeness cimport Likeness
 from treematch.alignment._settings cimport Blend, Thresholds
 from treematch.matching cimport NodePair, Result, Search
@@ -14,7 +15,7 @@ cdef class TreeMatcher:
     cdef Thresholds thresholds
     cdef Encoded trees[2]
     cdef vector[int32_t] parents[2]
-    cdef vector[float] vectors[2]      # of the match that ran last
+    cdef AlignedFloats vectors[2]      # of the match that ran last
     cdef Result plain_result, result
     cdef vector[NodePair] plain_pairs, pairs
     cdef vector[int32_t] links[2]      # per word, the other side's word that it is linked to, or -1
@@ -23,7 +24,7 @@ cdef class TreeMatcher:
     cdef vector[int32_t] _outlines[2]
     cdef vector[int32_t] _memory
     cdef vector[float] _weights[2]
-    cdef vector[float] _contexts
+    cdef AlignedFloats _contexts
     cdef vector[NodePair] _candidates
 
     cdef int build_trees(self) except -1 nogil

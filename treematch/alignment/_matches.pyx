@@ -2,8 +2,8 @@
 
 cimport cython
 from libc.math cimport cos, sin, sqrt
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 from libcpp.algorithm cimport stable_sort
 
 from treematch._base.products cimport add_scaled, dot, make_unit, set_scaled
@@ -26,10 +26,16 @@ cdef bint is_nearer(const NodePair& one, const NodePair& other) noexcept nogil:
     return one.distance < other.distance
 
 
-cdef inline void add_signs(float* block, uint64_t bits, float weight) noexcept nogil:
+cdef uint32_t BITS[BLOCK]  # testing each by its mask can be vectorised, unlike shifting to each
+BITS[:] = [1 << at if at < ROLE_SIGNS else 0 for at in range(BLOCK)]
+
+
+cdef inline void write_signs(float* block, uint64_t one, uint64_t other) noexcept nogil:
+    """Write the sum of two vectors of signs, which are the bits of two hashes."""
+    cdef uint32_t first = one >> 20, second = other >> 20
     cdef int at
-    for at in range(ROLE_SIGNS):
-        block[at] += weight * (<int>(bits >> (at + 20) & 1) * 2 - 1)
+    for at in range(BLOCK):
+        block[at] = 2 * (<int>(first & BITS[at] != 0) + <int>(second & BITS[at] != 0) - <int>(BITS[at] != 0))
 
 
 @cython.final
@@ -124,7 +130,7 @@ cdef class TreeMatcher:
         cdef float* leaf
         cdef float angle
         cdef int32_t at, governor
-        cdef uint64_t role
+        cdef uint64_t role, tag
 
         # Each word folded into one block, between two that stand for the edges of the text.
         self._contexts.assign((text.size + 2) * BLOCK, 0)
@@ -145,10 +151,9 @@ cdef class TreeMatcher:
             set_scaled(leaf + dim + BLOCK, contexts + (at - 1) * BLOCK, self.blend.neighbours, BLOCK)
             set_scaled(leaf + dim + 2 * BLOCK, contexts + (at + 1) * BLOCK, self.blend.neighbours, BLOCK)
             leaf += dim + 3 * BLOCK
-            memset(leaf, 0, BLOCK * sizeof(float))
-            add_signs(leaf, mixed(mixed(3, NOUN if word.tag in (PROPN, PRON) else word.tag), 0), 1)
             role = word.slots[0].role if word.flags & (CONTENT | NOMINAL) else 32 + word.arc
-            add_signs(leaf, mixed(mixed(4, role), 0), 1)
+            tag = NOUN if word.tag in (PROPN, PRON) else word.tag
+            write_signs(leaf, mixed(mixed(3, tag), 0), mixed(mixed(4, role), 0))
             set_scaled(leaf, leaf, self.blend.role / sqrt(2.0 * ROLE_SIGNS), BLOCK)
             angle = 3.1416 * (at + 0.5) / text.size
             leaf[ROLE_SIGNS], leaf[ROLE_SIGNS + 1] = self.blend.position * cos(angle), self.blend.position * sin(angle)

@@ -23,9 +23,8 @@ class Change(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """A pair's changes and word links, and the parts of its role-aware match."""
+    """A pair's word links, and the parts of its role-aware match."""
 
-    changes: list[Change]
     links: tuple[tuple[int, int], ...]
     left_vectors: NDArray[np.float32]
     right_vectors: NDArray[np.float32]

@@ -1,11 +1,10 @@
 """From a parse to what matters for meaning: numbers, names, negation, and roles that ignore the voice."""
 
 cimport cython
-from cython.operator cimport dereference
 from libc.math cimport isnan
 from libc.string cimport memcpy
-from libcpp.unordered_map cimport unordered_map
 
+from treematch._base.flat_map cimport value_of
 from treematch.analysis._lexicon cimport *
 from treematch.analysis._words cimport *
 from treematch.parsing.label_ids cimport *
@@ -76,8 +75,7 @@ cdef class Rules:
 cdef int32_t phrase_entry(Entries lexicon, uint64_t state) noexcept nogil:
     if not lexicon.phrase_filter[state % FILTER_BITS // 8] >> state % 8 & 1:
         return -1
-    cdef unordered_map[uint64_t, int32_t].iterator found = lexicon.phrases.find(state)
-    return -1 if found == lexicon.phrases.end() else dereference(found).second
+    return <int32_t>value_of(lexicon.phrases, state) - 1
 
 
 cdef void find_phrases_from(Text* text, int32_t start, Entries lexicon) noexcept nogil:

@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
-from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
+
+from treematch._base.flat_map cimport FlatMap
 
 # Saved lexicons hold these numbers: add to the end only.
 cpdef enum WordClass:
@@ -41,15 +42,19 @@ cdef enum:
 
 
 cdef class Entries:
-    cdef dict ids
+    cdef FlatMap ids                   # these two give an entry plus 1
+    cdef FlatMap phrases
     cdef const uint8_t[::1] classes
     cdef const double[::1] values
     cdef const int32_t[::1] groups     # entries of one group mean the same
     cdef const int32_t[::1] starts     # each link is listed under one of its two entries
     cdef const int32_t[::1] others
     cdef const uint8_t[::1] codes
-    cdef unordered_map[uint64_t, int32_t] phrases
-    cdef vector[uint8_t] phrase_filter # a bit for each of their hashes. It fits the cache, and most runs are no phrase
+    cdef vector[uint8_t] phrase_filter # a bit for each phrase's hash. It fits the cache, and most runs are no phrase
+
+
+cdef class Vocabulary:
+    cdef FlatMap rows   # of the words that have a vector, plus 1
 
 
 cdef inline uint64_t mixed(uint64_t state, uint64_t value) noexcept nogil:

@@ -20,3 +20,6 @@ class Entries:
         others: NDArray[Any],
         codes: NDArray[Any],
     ) -> None: ...
+
+class Vocabulary:
+    def __init__(self, words: list[str]) -> None: ...

@@ -5,10 +5,12 @@ from libc.math cimport NAN, sqrt
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
+from treematch._base.flat_map cimport fetch_bucket, value_of
+from treematch._base.prefetch cimport prefetch_floats
 from treematch._base.products cimport add_scaled, dot, make_unit
 from treematch.analysis._fact_records cimport FIELD_COUNT, Fact
 from treematch.analysis._grammar cimport analyze_text
-from treematch.analysis._lexicon cimport hash_of, mixed
+from treematch.analysis._lexicon cimport Vocabulary, hash_of, mixed
 from treematch.analysis._words cimport ABJAD_LETTER, NAME, OPTIONAL_LETTER, is_mark
 from treematch.analysis.facts cimport FactReader, Written, written_text
 from treematch.parsing.label_ids cimport PUNCT
@@ -23,6 +25,7 @@ AnalyzedFact = namedtuple("AnalyzedFact", "meaning first last counted target is_
 
 cdef enum:
     MOST_PIECES = 6
+    AHEAD = 4   # keys, whose buckets and vectors are on their way from memory
 
 
 cdef inline bint has_early_digit(const Key* key) noexcept nogil:
@@ -178,28 +181,53 @@ cdef int spell_keys(AnalyzedTexts texts, list spellings, Rules rules, digit_valu
             traits = rules.traits[code] if code < rules.traits.size() else 0
             texts._letters[total], texts._traits[total] = code, traits
             texts._ordinary[total] = rules.ordinary[code] if code < rules.ordinary.size() else code
-            texts._sounds[total] = rules.sounds[code] if code < rules.sounds.size() else 0
+            if code < rules.sounds.size():  # with `else 0`, Cython would keep a reference to a temporary
+                texts._sounds[total] = rules.sounds[code]
             if key.size == 0 or not traits & OPTIONAL_LETTER:
                 key.skeleton = mixed(key.skeleton, code)
             key.size += 1
             total += 1
         key.is_abjad = key.size > 0 and key.traits[0] & ABJAD_LETTER != 0
         key.hash = hash_of(spelling)
-        key.entry = texts.lexicon.ids.get(spelling, -1)
         key.value = digit_value(spelling) if has_early_digit(key) else NAN
     return 0
 
 
-cdef int attach_vectors(AnalyzedTexts texts, vectors, Rules rules) except -1:
-    cdef const Py_ssize_t[::1] rows = vectors.rows
-    cdef const float[:, ::1] known = vectors.known, unknown = vectors.unknown
+cdef vector[Py_ssize_t] look_up(AnalyzedTexts texts, Vocabulary vocabulary) except *:
+    """Give each key its entry, and return its row of vectors; -1 for none."""
+    cdef vector[Py_ssize_t] rows
+    cdef size_t at, count = texts._keys.size()
+    with nogil:
+        for at in range(count + AHEAD):
+            if at < count:
+                fetch_bucket(texts.lexicon.ids, texts._keys[at].hash)
+                fetch_bucket(vocabulary.rows, texts._keys[at].hash)
+            if at >= AHEAD:
+                texts._keys[at - AHEAD].entry = <int32_t>value_of(texts.lexicon.ids, texts._keys[at - AHEAD].hash) - 1
+                rows.push_back(<Py_ssize_t>value_of(vocabulary.rows, texts._keys[at - AHEAD].hash) - 1)
+    return rows
+
+
+cdef object attach_vectors(AnalyzedTexts texts, list spellings, vectors, Rules rules):
+    """Return the vectors of the unknown keys, which must be kept."""
+    cdef vector[Py_ssize_t] rows = look_up(texts, <Vocabulary?>vectors.vocabulary)
+    cdef Py_ssize_t at, count = rows.size(), unknowns = 0
+    unknown_keys = []
+    for at in range(count):
+        if rows[at] < 0:
+            rows[at] = vectors.row_of(spellings[at])
+            if rows[at] < 0:
+                unknown_keys.append(spellings[at])
+    cdef const float[:, ::1] known = vectors.known, unknown = vectors.spelled(unknown_keys) if unknown_keys else None
     cdef const float[::1] rarities = vectors.rarities
     cdef float length, typical_length = vectors.typical_length
-    cdef Py_ssize_t at, unknowns = 0
     cdef Key* key
     texts.dim = known.shape[1]
     with nogil:
-        for at in range(rows.shape[0]):
+        for at in range(count):
+            if at + AHEAD < count and rows[at + AHEAD] >= 0:
+                prefetch_floats(&known[rows[at + AHEAD], 0], texts.dim)
+                prefetch_floats(&rarities[rows[at + AHEAD]], 1)
             key = &texts._keys[at]
             key.known = rows[at] >= 0
             key.vector = &known[rows[at], 0] if key.known else &unknown[unknowns, 0]
@@ -213,13 +241,13 @@ cdef int attach_vectors(AnalyzedTexts texts, vectors, Rules rules) except -1:
             else:
                 key.importance = key.rarity = 1
                 unknowns += 1
-    return 0
+    return unknown
 
 
 def analyze(
     batch, vectors, Entries lexicon not None, Rules rules not None, fact_rules, digit_value, int32_t most_words
 ):
-    """`vectors` are the `analyzer.KeyVectors` of the batch's keys."""
+    """`vectors` are an `analyzer.KeyVectors`."""
     cdef const int32_t[::1] starts = batch.starts, heads = batch.heads
     cdef const int32_t[::1] key_ids = batch.key_ids, lemma_ids = batch.lemma_ids
     cdef const uint8_t[::1] tags = batch.tags, arcs = batch.relations, shapes = batch.shapes
@@ -233,11 +261,10 @@ def analyze(
     for text in range(starts.shape[0] - 1):
         written.push_back(written_text(originals[text], &offsets[0, 0] + 2 * starts[text] if heads.shape[0] else NULL))
     result.lexicon, result.rules, result.meanings = lexicon, rules, <MeaningTable?>fact_rules.meanings.table
-    result._borrowed = vectors, heads, reader
     result._words.resize(heads.shape[0])
     result.texts.resize(starts.shape[0] - 1)
     spell_keys(result, batch.keys, rules, digit_value)
-    attach_vectors(result, vectors, rules)
+    result._borrowed = vectors, heads, reader, attach_vectors(result, batch.keys, vectors, rules)
     with nogil:
         for at in range(heads.shape[0]):
             word = &result._words[at]

@@ -1,13 +1,14 @@
 """Turns parses into what the alignment compares."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cwembed.vectors import Vectors, vectors_from_spelling
+from cwembed.vectors import Vectors, row_of, vectors_from_spelling
 
 from ..encoding.weighted import frequency_weights
 from ..inputs import Side, parsed_sides, text_of
@@ -16,6 +17,7 @@ from ..matching.search import MOST_LEAVES
 from ..parsing.batch import ParsedBatch
 from . import _texts
 from ._grammar import Rules
+from ._lexicon import Vocabulary
 from .batch import AnalyzedBatch, MixedBatch
 from .digits import Digits
 from .facts import rule_set
@@ -41,13 +43,14 @@ class Weighting(NamedTuple):
 
 
 class KeyVectors(NamedTuple):
-    """`rows` says where each key is in `known` and `rarities`; those with -1 follow each other in `unknown`."""
+    """Where keys get their vectors."""
 
-    rows: NDArray[np.intp]
+    vocabulary: Vocabulary  # has the rows of `known` and `rarities`
     known: NDArray[np.float32]
-    unknown: NDArray[np.float32]
     rarities: NDArray[np.float32]
     typical_length: float
+    row_of: Callable[[str], int]  # for a key that is not listed as it is spelled; -1 if it is unknown
+    spelled: Callable[[list[str]], NDArray[np.float32]]  # for those that are
 
 
 class Analyzer:
@@ -62,18 +65,21 @@ class Analyzer:
         self._rules = Rules(language, _OPTIONAL_MARKS, weighting._asdict())
         self._digits = Digits(language.numbers)
         shares = vectors.frequencies
-        self._rarities = np.ones(len(vectors), np.float32) if shares is None else frequency_weights(shares)
-        common = vectors.matrix[:10_000]
-        self._typical_length = float(np.median(np.linalg.norm(common, axis=1)) or 1) if len(common) else 1.0
-
-    def _key_vectors(self, keys: list[str]) -> KeyVectors:
-        rows = self.vectors.rows(keys)
-        unknown = vectors_from_spelling(self.vectors, [keys[at] for at in np.flatnonzero(rows < 0).tolist()])
-        return KeyVectors(rows, self.vectors.matrix, unknown, self._rarities, self._typical_length)
+        lengths = np.sort(np.linalg.norm(vectors.matrix[:10_000], axis=1))  # np.median is slow to import
+        middle = lengths[(len(lengths) - 1) // 2 : len(lengths) // 2 + 1]
+        typical_length = float(middle.mean() or 1) if len(middle) else 1.0
+        self._key_vectors = KeyVectors(
+            Vocabulary(list(vectors.words)),
+            vectors.matrix,
+            np.ones(len(vectors), np.float32) if shares is None else frequency_weights(shares),
+            typical_length,
+            partial(row_of, vectors),
+            partial(vectors_from_spelling, vectors),
+        )
 
     def analyze_parses(self, batch: ParsedBatch) -> AnalyzedBatch:
         """Texts that are blank, or too long to match, come out empty."""
-        vectors = self._key_vectors(batch.keys)
+        vectors = self._key_vectors
         texts = _texts.analyze(
             batch, vectors, self.lexicon.entries, self._rules, rule_set(self.language), self._digits.value, MOST_LEAVES
         )

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..inputs import unusable
 from ..languages import Language
 from ..parsing.batch import ParsedBatch
 from ..trees import Tree
 from . import _texts
 
-Offsets = Sequence[Sequence[int]]
+Offsets = NDArray[np.int32]
 
 
 class Original(NamedTuple):
@@ -59,7 +62,7 @@ class AnalyzedBatch:
 
     def original(self, text: int) -> Original:
         parses, at = self._locate(text)
-        return Original(parses.texts[at], parses.offsets[parses.starts[at] : parses.starts[at + 1]].tolist())
+        return Original(parses.texts[at], parses.offsets[parses.starts.item(at) : parses.starts.item(at + 1)].copy())
 
 
 class MixedBatch(AnalyzedBatch):

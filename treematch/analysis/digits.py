@@ -21,6 +21,8 @@ class Digits:
 
     def value(self, key: str) -> float:
         """Return the value of 1,200, 3.5m or 2nd. What is no quantity, such as a date or a long code, is NaN."""
+        if len(key) <= _EXACT_DIGITS and key.isascii() and key.isdigit():  # most are, and this is far quicker
+            return float(key)
         found = self._pattern.fullmatch(key)
         if not found or not 0 < sum(map(str.isdigit, found[1])) <= _EXACT_DIGITS:
             return math.nan

@@ -7,13 +7,10 @@ from cwembed.files import format_suffix, open_input
 
 from .._base.files import decoded_lines, display_name, naming
 from .document import MOST_CHARACTERS, Document, check_characters, plain_document
-from .markup import html_document, markdown_document
-from .word import word_document
 
 Given = str | os.PathLike[str]
 
-_READERS = dict.fromkeys((".md", ".markdown", ".mdown", ".mkd"), markdown_document)
-_READERS |= dict.fromkeys((".html", ".htm", ".xhtml"), html_document)
+_MARKDOWN, _HTML = (".md", ".markdown", ".mdown", ".mkd"), (".html", ".htm", ".xhtml")
 _OTHER_FORMATS = (".pdf", ".rtf", ".doc", ".odt", ".pages", ".epub", ".xls", ".xlsx", ".ppt", ".pptx", ".ps")
 # Formats that may be valid UTF-8, under whatever name.
 _SIGNATURES = {"%PDF-": "PDF", "{\\rtf": "RTF", "%!PS": "PostScript"}
@@ -33,12 +30,16 @@ def _source(path: str) -> str:
 
 
 def _read_file(path: str) -> Document:
+    from .markup import html_document, markdown_document  # only now, since they would delay every first `compare`
+    from .word import word_document
+
     if (suffix := format_suffix(path)) in _OTHER_FORMATS:
         raise ValueError(f"{suffix[1:].upper()} is not supported; {_ADVICE}")
     if suffix == ".docx":
         with open_input(path) as file:
             return word_document(file.read())
-    return _READERS.get(suffix, plain_document)(_source(path))
+    read = markdown_document if suffix in _MARKDOWN else html_document if suffix in _HTML else plain_document
+    return read(_source(path))
 
 
 def read_document(given: Given) -> Document:

@@ -15,7 +15,7 @@ from ..languages import as_language, choose_language, word_vectors
 from ..trees.tree import Tree, packed, real_rows, with_vectors
 from .autoencoder import KIND as AUTOENCODER_KIND
 from .autoencoder import RecursiveAutoencoder
-from .weighted import weighted_sums, within_float32, word_weights
+from .weighted import weighted_sums, within_float32, word_sums, word_weights
 
 Encoder = Vectors | RecursiveAutoencoder
 
@@ -87,6 +87,8 @@ def encode(
     elif words is not None and (leaf_vectors is None or weights is None):
         lookup = word_vectors(language or choose_language([" ".join(words)]))
 
+    if leaf_vectors is None and weights is None:
+        return with_vectors(tree, word_sums(tree, lookup, words or ()))
     if leaf_vectors is None:
         leaves = lookup.lookup(words or ())
     else:

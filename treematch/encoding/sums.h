@@ -19,3 +19,8 @@ static void pass_up(float* __restrict row, float share, float* __restrict total,
         for (ptrdiff_t at = 0; at < dim; at++) total[at] += passed * row[at];
     for (ptrdiff_t at = 0; at < dim; at++) row[at] *= scale;
 }
+
+// The scale is a double, since it may be beyond what a float holds.
+static void copy_scaled(const float* __restrict from, double scale, float* __restrict to, ptrdiff_t dim) {
+    for (ptrdiff_t at = 0; at < dim; at++) to[at] = (float)(from[at] * scale);
+}

@@ -37,6 +37,12 @@ def weighted_sums(tree: Tree, leaf_vectors: NDArray[Any], weights: NDArray[Any])
     """Return a vector per node from a finite vector and a non-negative weight per leaf."""
     if leaf_vectors.dtype != np.float32:
         leaf_vectors = within_float32(leaf_vectors).astype(np.float32)
-    vectors = np.empty((tree.n_nodes, leaf_vectors.shape[1]), dtype=np.float32)
-    _weighted.compose(packed(tree), leaf_vectors, weights.astype(np.float64), vectors)
-    return vectors
+    return _weighted.compose(packed(tree), leaf_vectors, weights.astype(np.float64))
+
+
+def word_sums(tree: Tree, vectors: Vectors, words: Sequence[str]) -> NDArray[np.float32]:
+    """Return `weighted_sums` of the words' own vectors and weights, without a copy of either."""
+    rows = vectors.rows(words)
+    unknown = [word for word, row in zip(words, rows.tolist(), strict=True) if row < 0]
+    spelled = vectors.lookup(unknown) if unknown else None
+    return _weighted.compose_rows(packed(tree), rows, vectors.matrix, vectors.frequencies, _HALF_WEIGHT, spelled)

@@ -1,6 +1,5 @@
 """Runs tasks that share one object, such as a judge, and chooses where."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -51,6 +50,8 @@ def connected(address: str | None) -> Iterator[Any]:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    import logging  # only now, since it would delay every first `compare`
+
     log = logging.getLogger("distributed.client")
     level = log.level
     log.setLevel(logging.CRITICAL)  # it would print tracebacks above our own line about a lost scheduler

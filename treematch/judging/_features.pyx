@@ -23,7 +23,7 @@ import numpy as np
 
 from .lexical_weights import Bags
 
-Measured = namedtuple("Measured", "features sure_kinds changes alignments")
+Measured = namedtuple("Measured", "features sure_kinds changes")
 
 
 def groups():
@@ -65,7 +65,7 @@ cdef class FeatureKernel:
         if self.wanted.cosines:
             measure_cosines(self.aligner.likeness, self._sums, &out.cosines)
         if self.wanted.sequences:
-            measure_sequences(texts, self._concepts, self._row, &out.sequences)
+            measure_sequences(texts, self._concepts, self._places, &out.sequences)
         if self.wanted.trigrams:
             measure_trigrams(texts, &out.trigrams)
         if self.wanted.unsaid:
@@ -106,25 +106,24 @@ cdef class FeatureKernel:
 
     def measure(
         self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None, bint with_changes=False,
-        bint with_alignments=False,
     ):
-        """Measure each pair of positions. The lists of Changes and the Alignments are empty unless asked for."""
+        """Measure each pair of positions. The lists of Changes are empty unless asked for."""
         features = self.empty_rows(left.shape[0], right.shape[0])
         cdef float[:, ::1] rows = features
         sure_kinds = np.zeros(left.shape[0], dtype=np.uint16)
         cdef uint16_t[::1] kinds = sure_kinds
         cdef Py_ssize_t pair
-        cdef bint must_align = with_changes or with_alignments
         try:
             with nogil:
                 for pair in range(left.shape[0]):
-                    self.measure_pair(left[pair], right[pair], must_align, &rows[pair, 0])
-                    if must_align or self.needs_alignment:
+                    self.measure_pair(left[pair], right[pair], with_changes, &rows[pair, 0])
+                    if with_changes or self.needs_alignment:
                         kinds[pair] = self.aligner.findings.sure_kinds()
-                    self.aligner.note(with_changes, with_alignments)
+                    if with_changes:
+                        self.aligner.note_changes()
         finally:
-            changes, alignments = self.aligner.take_notes()
-        return Measured(features, sure_kinds, changes, alignments)
+            changes = self.aligner.take_changes()
+        return Measured(features, sure_kinds, changes)
 
 
 def lemma_bags(

@@ -5,11 +5,12 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 from libcpp.vector cimport vector
 
+from treematch._base.aligned cimport AlignedFloats
 from treematch._base.products cimport add_scaled, dot, make_unit
 from treematch.alignment cimport Likeness, WordPair, best_sameness, word_pair
 from treematch.analysis cimport ANTONYM, CONTENT, LEAD_IN, NAME, NEGATOR, NUMBER, QUESTION, Text, Word, is_mark
 from treematch.judging._groups cimport TINY, Cosines, Identity, Sequences, Trigrams, Unsaid
-from treematch.judging._overlap cimport LETTER_WORDS, Sequence, edit_distance, letter_trigrams, ngram_shares
+from treematch.judging._overlap cimport LETTER_WORDS, Overlap, Place, Sequence, letter_trigrams, measure_overlap
 from treematch.parsing.label_ids cimport PUNCT, VERB
 
 
@@ -25,7 +26,7 @@ cdef inline void measure_identity(const Text* left, const Text* right, Identity*
     out.words_identical = 1
 
 
-cdef inline int measure_cosines(Likeness likeness, vector[float]& room, Cosines* out) except -1 nogil:
+cdef inline int measure_cosines(Likeness likeness, AlignedFloats& room, Cosines* out) except -1 nogil:
     """Four cosines, between sums that weigh the words in four ways."""
     cdef Py_ssize_t dim = likeness.dim
     cdef int32_t side, at, way
@@ -67,32 +68,31 @@ cdef inline int list_concepts(const Text* text, bint content_only, Sequence* con
     return 0
 
 
-cdef inline float outside_common_subsequence(const Sequence* concepts, vector[int32_t]& row) except -1 nogil:
-    cdef int32_t total = max(1, <int32_t>(concepts[0].size() + concepts[1].size()))
-    return edit_distance(concepts[0], concepts[1], row, 2) / <float>total
+cdef inline float share_of_both(int32_t count, const Sequence* concepts) noexcept nogil:
+    return count / <float>max(1, <int32_t>(concepts[0].size() + concepts[1].size()))
 
 
 cdef inline int measure_sequences(
-    const Text** texts, Sequence* concepts, vector[int32_t]& row, Sequences* out
+    const Text** texts, Sequence* concepts, vector[Place]& places, Sequences* out
 ) except -1 nogil:
-    cdef float shares[4]
+    cdef Overlap overlap
     cdef int side
     out.words_question_mark = asks(texts[0]) != asks(texts[1])
     for side in range(2):
         list_concepts(texts[side], False, &concepts[side])
-    out.words_subsequence = outside_common_subsequence(concepts, row)
-    out.words_edits = log1p(edit_distance(concepts[0], concepts[1], row, 1))
+    measure_overlap(concepts, places, &overlap)
+    out.words_subsequence = share_of_both(overlap.outside, concepts)
+    out.words_edits = log1p(overlap.edits)
     for side in range(2):
-        ngram_shares(concepts[side], concepts[1 - side], row, shares)
-        out.words_unigrams[side], out.words_bigrams[side] = shares[0], shares[1]
-        out.words_trigrams[side], out.words_fourgrams[side] = shares[2], shares[3]
+        out.words_unigrams[side], out.words_bigrams[side] = overlap.shares[side][0], overlap.shares[side][1]
+        out.words_trigrams[side], out.words_fourgrams[side] = overlap.shares[side][2], overlap.shares[side][3]
 
     for side in range(2):
         list_concepts(texts[side], True, &concepts[side])
-    out.words_content_subsequence = outside_common_subsequence(concepts, row)
+    measure_overlap(concepts, places, &overlap)
+    out.words_content_subsequence = share_of_both(overlap.outside, concepts)
     for side in range(2):
-        ngram_shares(concepts[side], concepts[1 - side], row, shares)
-        out.words_content_bigrams[side] = shares[1]
+        out.words_content_bigrams[side] = overlap.shares[side][1]
     return 0
 
 

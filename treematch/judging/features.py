@@ -80,11 +80,14 @@ class Extractor:
     def column(self, features: Floats, name: str) -> Floats:
         return features[:, self._places[name]]
 
-    def columns(self, features: Floats, names: Sequence[str]) -> Floats:
-        return features.take([self._places[name] for name in names], axis=1)
+    def places(self, names: Sequence[str]) -> list[int]:
+        return list(map(self._places.__getitem__, names))
+
+    def aligner(self, batch: AnalyzedBatch) -> Aligner:
+        return Aligner(batch.texts, self.settings, self._word_matcher)
 
     def kernel(self, batch: AnalyzedBatch) -> FeatureKernel:
-        return FeatureKernel(Aligner(batch.texts, self.settings, self._word_matcher), self._wanted, self._columns)
+        return FeatureKernel(self.aligner(batch), self._wanted, self._columns)
 
     def batch_examples(self, batch: AnalyzedBatch) -> Examples:
         """Measure each text at an even position against the next."""

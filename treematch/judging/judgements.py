@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alignment import Alignment, Change
-from .labels import LABELS, PARAPHRASE
+from ..alignment import Change
+from ._scores import veto
+from .labels import PARAPHRASE
 
 Indices = NDArray[np.intp]
 Numbers = NDArray[np.float64]
@@ -35,23 +36,15 @@ class Scores(NamedTuple):
 
 
 class Judgements(NamedTuple):
-    """The two lists are empty unless they were asked for."""
+    """`changes` is empty unless they were asked for."""
 
     scores: Scores
     sure_kinds: NDArray[np.uint16]  # a bit for each of KINDS
     changes: list[list[Change]]
-    alignments: list[Alignment]
 
 
 def vetoed(judgements: Judgements) -> Judgements:
-    """Move nearly all to `different` in the pairs that have a sure difference. They stay as similar as they were."""
-    if not judgements.sure_kinds.any():
-        return judgements
-    probabilities, support, similarity, contradiction = judgements.scores
-    left = np.where(judgements.sure_kinds > 0, _LEFT_BY_VETO, 1)
-    probabilities = left[:, None] * probabilities
-    probabilities[:, LABELS.index("different")] += 1 - left
-    if support is not None and contradiction is not None:
-        most = np.where(judgements.sure_kinds[:, None] > 0, _MOST_SUPPORT[0] + _MOST_SUPPORT[1] * support, 1)
-        support, contradiction = np.minimum(support, most), left * contradiction + 1 - left
-    return judgements._replace(scores=Scores(probabilities, support, similarity, contradiction))
+    """In place, move nearly all to `different` in the pairs that have a sure difference. They stay as similar."""
+    probabilities, support, _, contradiction = judgements.scores
+    veto(judgements.sure_kinds, probabilities, support, contradiction, _LEFT_BY_VETO, _MOST_SUPPORT)
+    return judgements

@@ -50,12 +50,10 @@ class FeatureModel:
         partial = (1 - same) * (outputs[:, 1] if self.tells_partial else partial_share(self.extractor, features))
         return np.column_stack([np.maximum(1 - same - partial, 0), partial, same])
 
-    def judge(
-        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
-    ) -> Judgements:
-        measured = self.extractor.kernel(batch).measure(left, right, changes, alignments)
+    def judge(self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False) -> Judgements:
+        measured = self.extractor.kernel(batch).measure(left, right, changes)
         bags = lemma_bags(batch.texts, left, right) if self.lexical_weights else None
-        return Judgements(Scores(self.probabilities(measured.features, bags)), *measured[1:])
+        return Judgements(Scores(self.probabilities(measured.features, bags)), measured.sure_kinds, measured.changes)
 
     def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
         arrays, settings = inputs_to_arrays(self.extractor, self.input_names, with_vectors)

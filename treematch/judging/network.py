@@ -97,7 +97,7 @@ def _fit_member(
     targets: NDArray[Any],
     weights: NDArray[Any],
     training: Training,
-    random: np.random.Generator,
+    random: "np.random.Generator",  # in quotes, since numpy.random is slow to import
 ) -> list[Floats]:
     """Adam with decoupled weight decay and a rate that falls to zero. Weighty rows are drawn more often."""
     width, outputs = inputs.shape[1], targets.shape[1]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ._scores import held_shares
 from .features import Extractor
 from .network import Floats
 
@@ -13,10 +14,7 @@ PARTIAL_FEATURES = (*_CONTRADICTIONS, *_ADDITIONS, "match_worst_loss", "match_un
 
 def partial_share(extractor: Extractor, features: Floats) -> NDArray[np.float64]:
     """Return how much of one text the other holds, if words were added and none contradict; else 0."""
-    columns = extractor.columns(features, PARTIAL_FEATURES)
-    worst_loss, uncovered = columns[:, -2], columns[:, -1].astype(np.float64)
-    are_there = columns > 0
-    contradicts = are_there[:, : len(_CONTRADICTIONS)].any(axis=1)
-    adds = are_there[:, len(_CONTRADICTIONS) : -2].any(axis=1)
-    replaces = worst_loss > extractor.settings.thresholds.contradicting_loss
-    return (1 - uncovered) * (adds & ~(contradicts | replaces))
+    *_, loss, uncovered = places = extractor.places(PARTIAL_FEATURES)
+    contradictions, additions = places[: len(_CONTRADICTIONS)], places[len(_CONTRADICTIONS) : -2]
+    most_loss = extractor.settings.thresholds.contradicting_loss
+    return held_shares(features, additions, contradictions, loss, uncovered, most_loss)

@@ -20,16 +20,23 @@ def _scripts() -> list[Script]:
 
 
 @cache
-def _letter_outside(known: str) -> re.Pattern[str]:
-    return re.compile(rf"[^\W\d_{re.escape(known)}]")
+def _letter_outside(languages: tuple[Language, ...]) -> re.Pattern[str]:
+    known = "".join(language.script.letters for language in languages)
+    return re.compile(rf"[^ {re.escape(known)}\W\d_]")  # the commonest first, which is quicker
 
 
 def is_other_script(text: str) -> bool:
     """Tell whether most of the letters are of no known language."""
-    if text.isascii() or not _letter_outside("".join([one.script.letters for one in all_languages()])).search(text):
+    if text.isascii() or not _letter_outside(all_languages()).search(text):
         return False
     known = sum(len(script.pattern.findall(text)) for script in _scripts())
     return 2 * known < len(_LETTER.findall(text))
+
+
+@cache
+def _with_own_scripts(languages: tuple[Language, ...]) -> list[tuple[Language, re.Pattern[str]]]:
+    default, *others = languages
+    return [(language, language.script.pattern) for language in others if language.script.name != default.script.name]
 
 
 def likeliest_language(texts: Sequence[str]) -> Language:
@@ -39,15 +46,16 @@ def likeliest_language(texts: Sequence[str]) -> Language:
     """
     if all(map(str.isascii, texts)):
         return default_language()
-    default, *others = all_languages()
-    for language in others:
-        if language.script.name != default.script.name and any(map(language.script.pattern.search, texts)):
+    for language, pattern in _with_own_scripts(all_languages()):
+        if any(map(pattern.search, texts)):
             return language
-    return default
+    return default_language()
 
 
 def choose_language(texts: Sequence[str]) -> Language:
     """Return the likeliest language, and refuse a text that is mostly in an unknown script."""
+    if all(map(str.isascii, texts)):
+        return default_language()
     for text in texts:
         if is_other_script(text):
             raise ValueError(

@@ -24,6 +24,8 @@ def _telltales() -> tuple[frozenset[str], frozenset[str]]:
 
 def seems_foreign(text: str) -> bool:
     """Tell whether the common words of other languages outnumber the default's. Names count for neither."""
+    if not text.isascii() and not likeliest_language([text]).is_default:
+        return False
     own, foreign = _telltales()
     if len(own.intersection(text[:_A_GLANCE].split())) > 1:  # most texts
         return False
@@ -35,12 +37,7 @@ def seems_foreign(text: str) -> bool:
     signs = foreign & {word.lower() for at, word in enumerate(words) if word.islower() or (at == 0 and word.istitle())}
     for_other, for_own = len(signs), len(own.intersection(_WORD.findall(start.lower())))
     is_sure = for_other > 1 or any(len(word) > 3 and word in signs for word in words[1:])
-    return (
-        is_sure
-        and for_other > for_own
-        and for_other * _WORDS_PER_SIGN >= len(words)
-        and likeliest_language([text]) is default_language()
-    )
+    return is_sure and for_other > for_own and for_other * _WORDS_PER_SIGN >= len(words)
 
 
 class ForeignTexts:
@@ -57,9 +54,11 @@ class ForeignTexts:
                     return
 
     def remarks(self) -> list[str]:
+        if not self.count:
+            return []
         counted = f"1 {self._noun} does" if self.count == 1 else f"{self.count:,} {self._noun}s do"
         name = default_language().name
-        return [f"{counted} not seem to be {name}, such as {self._first[:40]!r}"] if self.count else []
+        return [f"{counted} not seem to be {name}, such as {self._first[:40]!r}"]
 
     def warn(self, stacklevel: int = 1) -> None:
         for remark in self.remarks():

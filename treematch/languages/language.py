@@ -35,7 +35,7 @@ class ClosedClasses(NamedTuple):
     groups: list[list[str]]  # of words that mean the same
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Language:
     """A language's rules, and the paths of its models; each stage loads its own."""
 
@@ -113,9 +113,6 @@ class Language:
                 if not values:
                     found.groups.append(words)
         return found
-
-    def __hash__(self) -> int:
-        return hash(self.code)
 
     def __repr__(self) -> str:
         return f"<Language {self.code}: {self.name}>"

@@ -242,6 +242,8 @@ def search_all(list pairs, double gap, int64_t cap, match_type):
         trees.push_back(&packed_of(right).tree)
     with nogil:
         for at in range(trees.size() // 2):
+            if 2 * at + 2 < trees.size():
+                search._table.expect(trees[2 * at + 2], trees[2 * at + 3])
             search.run(trees[2 * at], trees[2 * at + 1], gap, cap)
             results.push_back(search.result)
             found.insert(found.end(), search.pairs.begin(), search.pairs.end())

@@ -13,6 +13,8 @@ cdef extern from "treematch/matching/problem.h" nogil:
         float* distances
         float* mirrored
         double* widths
+        double* first_rows
+        double* last_rows
         double gap
         double bonus
 

@@ -5,6 +5,18 @@ from treematch.matching._shared cimport Problem, Scratch
 from treematch.matching._table cimport Table
 
 cdef extern from "treematch/matching/problem.h" nogil:
+    enum:
+        SLOTS_PER_BLOCK
+        SCREEN_LANES
+
+    struct Screen:
+        float* widths
+        float* tolls
+        float* entries
+        float* ratios
+        int32_t* slots
+        int32_t* partners
+
     struct Basis:
         int rows
         int padded_rows
@@ -14,11 +26,16 @@ cdef extern from "treematch/matching/problem.h" nogil:
         double* limits
         double* norms
         double* inverse
+        uint64_t* occupied
+        int row_words
         double* prices
         double* barriers
         double* tolls
         double* entries
         int32_t* listed
+        int32_t* blocks
+        uint64_t* changed
+        Screen screen
         int64_t work
 
 cdef enum Outcome:
@@ -39,13 +56,17 @@ cdef class Simplex:
     cdef int32_t artificial
     cdef int32_t* leaves        # per row of the program, its leaf's slot
     cdef double* nearest        # per slot, the distance to the nearest phrase of the other tree
+    cdef double* _scratch       # a number per slot
     cdef int64_t _pivots_since_reset
     cdef uint64_t _random
     cdef Scratch[double] _numbers
     cdef Scratch[int32_t] _integers
+    cdef Scratch[float] _floats
+    cdef Scratch[int32_t] _passed
+    cdef Scratch[uint64_t] _bits
     cdef vector[uint8_t] _marks
     cdef vector[int32_t] _saved_columns
-    cdef vector[double] _saved_prices
+    cdef vector[double] _saved_prices  # the objective, and then those of the slots
     cdef vector[uint8_t] _saved_closed
 
     cdef int start(self, int64_t cap) except -1 nogil
@@ -56,9 +77,15 @@ cdef class Simplex:
     cdef int save(self, size_t depth) except -1 nogil
     cdef int restore(self, size_t depth) except -1 nogil
 
+    cdef int _set_up_screen(self) except -1 nogil
+    cdef void _find_nearest(self) noexcept nogil
+    cdef void _close_far_phrases(self) noexcept nogil
+    cdef void _mark_path(self, int32_t row, int32_t slot) noexcept nogil
     cdef void _first_prices(self) noexcept nogil
     cdef void _reset(self) noexcept nogil
     cdef void _crash(self) noexcept nogil
+    cdef void _leave_unpaired(self, int side) noexcept nogil
+    cdef void _raise_prices(self, int side, double share) noexcept nogil
     cdef void _sum_prices(self) noexcept nogil
     cdef void _replace(self, int32_t row, int32_t first, int32_t second) noexcept nogil
     cdef int _count_iteration(self) except -1 nogil

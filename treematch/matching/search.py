@@ -21,6 +21,8 @@ def check_size(tree: Tree) -> None:
 
 
 def check_pair(left: Tree, right: Tree) -> None:
+    if all_searchable([(left, right)]):
+        return
     check_encoded(left, right)
     for tree in (left, right):
         check_size(tree)

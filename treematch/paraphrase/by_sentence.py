@@ -1,11 +1,13 @@
 """The verdict on two texts of several sentences, from that on each group."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from ..judging import PARAPHRASE, labels_of
-from ..passages import Group, paired_closely, unpaired
+from ..passages import Group, paired_closely, read_for_pairing, read_together, unpaired
 from .backing import CONTRADICTED, SUPPORTED, Backing, backings
 from .differences import whole_difference
 from .two_texts import Judged, TwoTexts
@@ -13,26 +15,37 @@ from .two_texts import Judged, TwoTexts
 
 class BySentence:
     def __init__(self, texts: TwoTexts) -> None:
-        self._texts, self._sides = texts, (texts.left, texts.right)
+        self.texts, self._sides = texts, (texts.left, texts.right)
         self._groups = paired_closely(texts.left, texts.right)
+        self._wordings = texts.wordings(self._groups)
         self._backings: tuple[dict[int, Backing], dict[int, Backing]] = {}, {}
+
+    @classmethod
+    def many(cls, pairs: Sequence[TwoTexts]) -> list["BySentence"]:
+        read_together(wanted for texts in pairs for wanted in read_for_pairing(texts.left, texts.right))
+        return list(map(cls, pairs))
+
+    @staticmethod
+    def judge_together(pairs: Sequence["BySentence"]) -> None:
+        """It is far quicker than pair by pair. They must have one judge."""
+        if pairs:
+            findings = pairs[0].texts.findings([wording for pair in pairs for wording in pair._wordings.values()])
+            for pair in pairs:
+                pair._judged = pair.texts.placed(pair._wordings, islice(findings, len(pair._wordings)))
 
     @property
     def is_whole(self) -> bool:
         """Tell whether the verdict is that on the two texts as they stand, in one group."""
-        if len(self._groups) != 1 or self._texts.is_identical(self._groups[0]):
-            return False
-        runs = zip((side.sentences for side in self._sides), self._groups[0], strict=True)
-        return all(sentences.wording(run) == sentences.text for sentences, run in runs)
+        return list(self._wordings.values()) == [self.texts.texts]
 
     @cached_property
     def _judged(self) -> dict[Group, Judged]:
-        return self._texts.judged(self._groups)
+        return self.texts.placed(self._wordings, self.texts.findings(self._wordings.values()))
 
     def _weighed(self, side: int, positions: list[int]) -> list[Backing]:
         known = self._backings[side]
         if asked := [at for at in positions if at not in known]:
-            known |= backings(self._texts, self._sides[1 - side], self._sides[side], asked)
+            known |= backings(self.texts, self._sides[1 - side], self._sides[side], asked)
         return [known[at] for at in positions]
 
     def backings(self, side: int) -> list[Backing]:
@@ -60,7 +73,7 @@ class BySentence:
         positions = unpaired(self._groups, side, len(reading))
         for at, backing in zip(positions, self._weighed(side, positions), strict=True):
             span, same = reading.sentences.spans[at], backing.probability
-            difference = whole_difference(self._texts.texts, *((None, span) if side else (span, None)))
+            difference = whole_difference(self.texts.texts, *((None, span) if side else (span, None)))
             if backing.label == SUPPORTED:
                 results.append(Judged((0, 1 - same, same), "paraphrase", ()))
             elif backing.label == CONTRADICTED or not self._groups:

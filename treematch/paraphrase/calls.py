@@ -17,7 +17,7 @@ from .two_texts import warn_if_foreign
 
 
 def _length(row: Any) -> int:
-    return sum(len(side) if isinstance(side, str) else 100 for side in row) if is_plain_row(row) else 200
+    return sum([len(side) if isinstance(side, str) else 100 for side in row]) if is_plain_row(row) else 200
 
 
 def _watched(rows: Iterable[Any], judge: Judge) -> Iterator[Any]:
@@ -30,12 +30,18 @@ def _watched(rows: Iterable[Any], judge: Judge) -> Iterator[Any]:
 
 
 def results(
-    run: Runner, judge: Judge, method: Callable[[Judge, list[Any]], list[Any]], pairs: Any, progress: bool, errors: str
+    run: Runner,
+    judge: Judge,
+    method: Callable[[Judge, list[Any]], list[Any]],
+    pairs: Any,
+    progress: bool,
+    errors: str,
+    is_shared: bool = True,
 ) -> Iterator[Any]:
     """Apply one of a Judge's methods to pairs, lazily and in order."""
     check_errors(errors)
     rows = pair_rows(pairs)
-    chunks = run(method, text_chunks(_watched(rows, judge), _length))
+    chunks = run(method, text_chunks(_watched(rows, judge), _length, is_shared))
     return settled(counted(chunks, progress, len(rows) if isinstance(rows, Sized) else None, "pairs"), errors, "pair")
 
 
@@ -64,7 +70,7 @@ def compare_pairs(
 ) -> Iterator[Comparison | None]:
     """Yield `compare` of each pair, lazily and in order. With `errors="skip"`, a bad pair gives None."""
     judge = Judge(model, lang, embedder=embedder)
-    return results(on_threads(judge, workers), judge, Judge.comparisons, pairs, progress, errors)
+    return results(on_threads(judge, workers), judge, Judge.comparisons, pairs, progress, errors, workers != 1)
 
 
 def score_pairs(
@@ -86,5 +92,5 @@ def score_pairs(
     """
     judge = Judge(model, lang, measure, embedder)
     with running(judge, workers, client) as run:
-        values = results(run, judge, Judge.measurements, pairs, progress, errors)
+        values = results(run, judge, Judge.measurements, pairs, progress, errors, workers != 1 or client is not None)
         return np.fromiter((np.nan if value is None else value for value in values), dtype=np.float64)

@@ -1,12 +1,16 @@
 """A verdict with its reasons."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
 from ..analysis.batch import Offsets
 from ..matching.match import Match
 from ..report import comparison as views
 from .differences import Difference, cut, on_other_words
+
+Fields = Mapping[str, Any]
+Makers = Mapping[str, Callable[[], Fields]]  # by the name of a field; one may make several
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -15,6 +19,8 @@ class Comparison:
 
     `support` is the probability that the first text supports all of the second, and then the reverse. `similarity`,
     from 0 to 1, is how near they are in subject and sense. Both are None where the model gives neither.
+
+    `match` and `alignment`, and the `support` of several sentences, are worked out when they are first read.
     """
 
     texts: tuple[str, str]
@@ -26,9 +32,23 @@ class Comparison:
     differences: tuple[Difference, ...]
     _offsets: tuple[Offsets, Offsets]
     # Older pickles lack these, and get the defaults.
-    support: tuple[float, float] | None = None
+    support: tuple[float, float] | None = field(default_factory=lambda: None)  # a class attribute would hide a maker
     similarity: float | None = None
     _langs: tuple[str, str] | None = None
+
+    if not TYPE_CHECKING:  # or any name would pass as an attribute
+
+        def __getattr__(self, name: str) -> Any:
+            known = vars(self)
+            if name in known.get("_makers", ()):
+                for made, value in known["_makers"][name]().items():
+                    known.setdefault(made, value)  # another thread may have been first
+            if name in known or name == "support":
+                return known.get(name)
+            raise AttributeError(f"'Comparison' object has no attribute {name!r}", name=name, obj=self)
+
+    def __getstate__(self) -> Fields:
+        return {own.name: getattr(self, own.name) for own in fields(self)}
 
     @property
     def langs(self) -> tuple[str, str]:
@@ -85,8 +105,21 @@ class Comparison:
         return views.html_fragment(self.to_dict())
 
 
+def deferred(known: Fields, makers: Makers) -> Comparison:
+    """Return a Comparison whose other fields are made when they are read."""
+    comparison = object.__new__(Comparison)
+    vars(comparison).update(known, _makers=makers)
+    return comparison
+
+
+def amended(comparison: Comparison, known: Fields, makers: Makers) -> Comparison:
+    """Like `dataclasses.replace`, for one that was deferred. It reads no field."""
+    kept = {name: value for name, value in vars(comparison).items() if name not in makers}
+    return deferred(kept | dict(known), {**kept["_makers"], **makers})
+
+
 def with_verdict_of(comparison: Comparison, other: Comparison) -> Comparison:
     """Take over the verdict on the same two texts, where they were cut into other words."""
     differences = tuple(on_other_words(difference, comparison._offsets) for difference in other.differences)
     verdict = {name: getattr(other, name) for name in ("label", "probabilities", "support", "similarity")}
-    return replace(comparison, **verdict, differences=differences)
+    return amended(comparison, verdict | {"differences": differences}, {})

@@ -1,15 +1,17 @@
 """Where two texts differ."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..alignment import Change
 from ..analysis import KINDS
 from ..analysis.batch import Offsets, Original
 from ..judging.learned import TELLING_LOSS
 from ..passages import BETWEEN_TEXTS, Span
+from ._spans import spans_of
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -48,49 +50,28 @@ class Difference(_Fields):
         return items | spans | {"sure": self.sure}
 
 
-def _spans(offsets: Offsets, positions: Sequence[int]) -> Spans:
-    spans, start = [], 0
-    for end, position in enumerate(positions, 1):
-        if end == len(positions) or positions[end] != position + 1:
-            spans.append((offsets[positions[start]][0], offsets[position][1]))
-            start = end
-    return tuple(spans)
-
-
-def _joined(text: str, spans: Spans) -> str:
-    return " … ".join([text[start:end] for start, end in spans])
-
-
 def cut(text: str, offsets: Offsets, positions: Sequence[int]) -> str:
     """Return the words at rising `positions` as the text has them, with an ellipsis between runs."""
-    return _joined(text, _spans(offsets, positions))
+    return spans_of(text, np.asarray(offsets, np.int32), [tuple(positions)], False)[0][1]  # older pickles have lists
 
 
-def _across_hyphens(side: Original, positions: Sequence[int]) -> Spans:
-    """A hyphen is no part of a difference, but reads better than an ellipsis in its place."""
-    spans: list[tuple[int, int]] = []
-    for start, end in _spans(side.offsets, positions):
-        if spans and start - spans[-1][1] == 1 and unicodedata.category(side.text[start - 1]) == "Pd":
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return tuple(spans)
-
-
-def _difference(change: Change, left: Original, right: Original) -> Difference:
-    spans = _across_hyphens(left, change.left_positions), _across_hyphens(right, change.right_positions)
-    texts = _joined(left.text, spans[0]), _joined(right.text, spans[1])
-    difference = Difference(change.kind, *texts, change.left_positions, change.right_positions)
-    difference.left_spans, difference.right_spans, difference.sure = *spans, change.sure
-    return difference
+def _differences(changes: list[Change], left: Original, right: Original) -> tuple[Difference, ...]:
+    lefts = spans_of(*left, [change.left_positions for change in changes], True)
+    rights = spans_of(*right, [change.right_positions for change in changes], True)
+    found = []
+    for change, (left_spans, left_text), (right_spans, right_text) in zip(changes, lefts, rights, strict=True):
+        difference = Difference(change.kind, left_text, right_text, change.left_positions, change.right_positions)
+        difference.left_spans, difference.right_spans, difference.sure = left_spans, right_spans, change.sure
+        found.append(difference)
+    return tuple(found)
 
 
 def on_other_words(difference: Difference, offsets: tuple[Offsets, Offsets]) -> Difference:
     """Count a difference's positions in another cut of its texts."""
 
     def overlapping(words: Offsets, spans: Spans) -> tuple[int, ...]:
-        return tuple(
-            at for at, word in enumerate(words) if any(word[0] < end and start < word[1] for start, end in spans)
-        )
+        numbered = enumerate(words.tolist())
+        return tuple(at for at, word in numbered if any(word[0] < end and start < word[1] for start, end in spans))
 
     moved = Difference(*difference[:3], *map(overlapping, offsets, (difference.left_spans, difference.right_spans)))
     vars(moved).update(vars(difference))
@@ -120,14 +101,15 @@ def whole_difference(texts: tuple[str, str], left: Span | None, right: Span | No
     """Return a difference of these stretches, which has no positions yet."""
     spans = [(span,) if span else () for span in (left, right)]
     kind = "replaced" if left and right else "removed" if left else "added"
-    difference = Difference(kind, _joined(texts[0], spans[0]), _joined(texts[1], spans[1]), (), ())
+    stretches = [text[slice(*span)] if span else "" for text, span in zip(texts, (left, right), strict=True)]
+    difference = Difference(kind, stretches[0], stretches[1], (), ())
     difference.left_spans, difference.right_spans = spans
     return difference
 
 
 def _unequal_words(left: Original, right: Original) -> Change:
     """The last resort, where only small words or their order can have lost a pair."""
-    words = [[side.text[start:end].casefold() for start, end in side.offsets] for side in (left, right)]
+    words = [[side.text[start:end].casefold() for start, end in side.offsets.tolist()] for side in (left, right)]
     edits = [edit for edit in SequenceMatcher(None, words[0], words[1]).get_opcodes() if edit[0] != "equal"]
     # The words may be equal where two given parses are not.
     edits = edits or [("replace", 0, len(left.offsets), 0, len(right.offsets))]
@@ -154,7 +136,7 @@ def shown(
     elif must_agree and not changes:
         changes = [_unequal_words(left, right)]
     ordered = sorted(changes, key=lambda change: (not change.sure, KINDS.index(change.kind)))
-    return tuple([_difference(change, left, right) for change in ordered])
+    return _differences(ordered, left, right)
 
 
 def shown_by_loss(changes: list[Change], label: str, left: Original, right: Original) -> tuple[Difference, ...]:
@@ -169,4 +151,4 @@ def shown_by_loss(changes: list[Change], label: str, left: Original, right: Orig
         least = min(least, _SHARE_OF_WORST * max(change.loss for change in changes))
     kept = [one for one in changes if one.sure or one.loss >= least or (one.likely and one.kind not in _GRADED)]
     kept.sort(key=lambda change: (not change.sure, 0 if change.sure else -change.loss, KINDS.index(change.kind)))
-    return tuple([_difference(change, left, right) for change in kept])
+    return _differences(kept, left, right)

@@ -1,6 +1,5 @@
 """A fitted model and its file, apart from scikit-learn."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from importlib import import_module
@@ -86,8 +85,10 @@ def load(path: storage.PathLike) -> Fitted:
 
 def fingerprint(path: storage.PathLike) -> str:
     """Return what tells one saved classifier from another, in any release."""
+    from hashlib import sha256  # only now, since it would delay every first `compare`
+
     saved = storage.read(path, {KIND: VERSION})
-    digest = hashlib.sha256(json.dumps(saved.settings, sort_keys=True).encode())
+    digest = sha256(json.dumps(saved.settings, sort_keys=True).encode())
     for name in sorted(saved.arrays):
         digest.update(saved.arrays[name].tobytes())
     return digest.hexdigest()[:16]

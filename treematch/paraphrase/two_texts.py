@@ -7,6 +7,7 @@ from .._base.errors import attempt
 from .._base.parallel import ordered_map
 from .._base.texts import is_blank, text_chunks
 from ..languages import Language, default_language, main_language
+from ..languages.foreign import seems_foreign
 from ..passages import Group, Reading, Sentences, split_sentences
 from .differences import Difference, placed, whole_difference
 from .whole_texts import Finding, WholeTextJudge
@@ -32,10 +33,11 @@ def language_of_text(judge: WholeTextJudge, text: str) -> Language | None:
 
 
 def warn_if_foreign(judge: WholeTextJudge, texts: Iterable[str]) -> None:
-    foreign = judge.foreign_texts("text")
-    for text in texts:
-        foreign.note([text])
-    foreign.warn(stacklevel=3)
+    if judge.chooses_languages and (doubtful := list(filter(seems_foreign, texts))):
+        foreign = judge.foreign_texts("text")
+        for text in doubtful:
+            foreign.note([text])
+        foreign.warn(stacklevel=3)
 
 
 class TwoTexts:
@@ -70,14 +72,26 @@ class TwoTexts:
             return True
         return ours.text[slice(*ours.span(group.left))].split() == theirs.text[slice(*theirs.span(group.right))].split()
 
+    def wordings(self, groups: Iterable[Group]) -> dict[Group, tuple[str, str]]:
+        """Return what is to be judged of the groups that are not identical."""
+        ours, theirs = self.left.sentences, self.right.sentences
+        unequal = (group for group in groups if not self.is_identical(group))
+        return {group: (ours.wording(group.left), theirs.wording(group.right)) for group in unequal}
+
     def judged(
         self, groups: Iterable[Group], adjusted: Callable[[Finding], Finding] | None = None
     ) -> dict[Group, Judged]:
         """Judge those of the groups that are not identical."""
-        ours, theirs = self.left.sentences, self.right.sentences
-        groups = [group for group in groups if not self.is_identical(group)]
-        findings = self.findings((ours.wording(left), theirs.wording(right)) for left, right in groups)
-        results = {}
+        wordings = self.wordings(groups)
+        return self.placed(wordings, self.findings(wordings.values()), adjusted)
+
+    def placed(
+        self,
+        groups: Iterable[Group],
+        findings: Iterable[Finding | ValueError],
+        adjusted: Callable[[Finding], Finding] | None = None,
+    ) -> dict[Group, Judged]:
+        ours, theirs, results = self.left.sentences, self.right.sentences, {}
         for group, found in zip(groups, findings, strict=True):
             spans = ours.span(group.left), theirs.span(group.right)
             if isinstance(found, ValueError):  # such as a sentence in another script, which must not stop the rest

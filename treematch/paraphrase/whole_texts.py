@@ -1,7 +1,7 @@
 """Applies the bundled models, or a user's, to chunks of pairs, with each text taken whole."""
 
 import os
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -34,12 +34,15 @@ from ..judging.two_labels import PARTIAL_FEATURES, partial_share
 from ..languages import ForeignTexts, Language, as_language, choose_language, crosses_languages
 from . import fitted
 from .combined import Combined
-from .comparison import Comparison, with_verdict_of
+from .comparison import Comparison, deferred, with_verdict_of
 from .differences import Difference, shown, shown_by_loss
+from .later_match import LaterMatch
 from .method import Method
 
 Indices = NDArray[np.intp]
 Result = TypeVar("Result")
+
+_RECENT_BATCHES = 4  # whose Comparisons may still be on their way to the caller
 
 
 class Verdict(NamedTuple):
@@ -100,6 +103,7 @@ class WholeTextJudge:
         if measure != "paraphrase" or embedder is not None:
             self.require("similarity" if measure == "paraphrase" else measure)
         self._embedder = None if embedder is None else Embedder(embedder)
+        self._recent: deque[AnalyzedBatch] = deque(maxlen=_RECENT_BATCHES)  # a LaterMatch reads its own while it lasts
 
     def require(self, measure: str) -> None:
         if not self.has_vetoes:
@@ -167,13 +171,13 @@ class WholeTextJudge:
     def analyze(self, sides: Sequence[Side], language: Language) -> AnalyzedBatch:
         return self.analyzer(language).analyze(sides)
 
-    def _judged(self, pairs: _Pairs, changes: bool = False, alignments: bool = False) -> Judgements:
+    def _judged(self, pairs: _Pairs, changes: bool = False) -> Judgements:
         model, batch, left, right, given = pairs
         if (method := self._paper_method()) is None:
-            judged = model.judge(batch, left, right, changes, alignments)
+            judged = model.judge(batch, left, right, changes)
             return vetoed(judged) if self.has_vetoes else judged
         extractor = model.extractor.with_names(PARTIAL_FEATURES)
-        measured = extractor.kernel(batch).measure(left, right, changes, alignments)
+        measured = extractor.kernel(batch).measure(left, right, changes)
         phrases = self._fitted is not None and fitted.reads_phrases(self._fitted.about["parameters"])
         places = [at for pair in pairs.positions() for at in pair]
         sides = [given[at] if given else batch.text(at) if phrases else batch.tree(at) for at in places]
@@ -182,7 +186,7 @@ class WholeTextJudge:
         if found.shape[1] != len(LABELS):
             same, share = found[:, 1], partial_share(extractor, measured.features)
             found = np.column_stack([(1 - same) * (1 - share), (1 - same) * share, same])
-        return Judgements(Scores(found), *measured[1:])
+        return Judgements(Scores(found), measured.sure_kinds, measured.changes)
 
     def _with_embedder(self, pairs: _Pairs, scores: Scores) -> Scores:
         if self._embedder is None or scores.similarity is None:
@@ -230,8 +234,8 @@ class WholeTextJudge:
                 results[places[text // 2]] = error
             usable = [number for number, at in enumerate(places) if isinstance(results[at], CheckedPair)]
             if usable:
-                left = 2 * np.array(usable, dtype=np.intp)
-                for number, result in zip(usable, work(_Pairs(model, batch, left, left + 1, given)), strict=True):
+                left, right = (np.array([2 * number + side for number in usable], np.intp) for side in (0, 1))
+                for number, result in zip(usable, work(_Pairs(model, batch, left, right, given)), strict=True):
                     results[places[number]] = result
         return results
 
@@ -252,7 +256,8 @@ class WholeTextJudge:
     def comparisons(self, rows: Sequence[Any]) -> list[Comparison | ValueError]:
         plain_rows = self._read_afresh(rows)
         results = self._each(plain_rows, self._comparisons)
-        with_docs = [at for at, row in enumerate(rows) if plain_rows[at] is not row]
+        if not (with_docs := [at for at, row in enumerate(rows) if plain_rows[at] is not row]):
+            return results
         for at, own in zip(with_docs, self._each([rows[at] for at in with_docs], self._comparisons), strict=True):
             verdict = results[at]
             if not isinstance(verdict, ValueError):
@@ -297,24 +302,33 @@ class WholeTextJudge:
         ]
 
     def _comparisons(self, pairs: _Pairs) -> list[Comparison]:
-        batch, judged = pairs.batch, self._judged(pairs, alignments=True)
+        batch, given, judged = pairs.batch, pairs.given, self._judged(pairs, changes=True)
+        assert given is not None
+        self._recent.append(batch)
         probabilities, support, similarity, _ = self._with_embedder(pairs, judged.scores)
+        unknown: list[Any] = [None] * len(probabilities)
+        columns = (
+            pairs.positions(),
+            labels_of(probabilities),
+            probabilities.tolist(),
+            judged.changes,
+            unknown if support is None else map(tuple, support.tolist()),
+            unknown if similarity is None else similarity.tolist(),
+        )
         comparisons = []
-        for at, ((left, right), label) in enumerate(zip(pairs.positions(), labels_of(probabilities), strict=True)):
-            first, second, alignment = batch.original(left), batch.original(right), judged.alignments[at]
-            comparisons.append(
-                Comparison(
-                    texts=(first.text, second.text),
-                    lang=batch.language.code,
-                    label=label,
-                    probabilities=dict(zip(LABELS, probabilities[at].tolist(), strict=True)),
-                    match=alignment.match(batch.tree(left), batch.tree(right)),
-                    alignment=alignment.links,
-                    differences=self._differences(pairs.model, alignment.changes, label, first, second),
-                    _offsets=(first.offsets, second.offsets),
-                    support=None if support is None else (float(support[at, 0]), float(support[at, 1])),
-                    similarity=None if similarity is None else float(similarity[at]),
-                    _langs=(batch.language_of(left).code, batch.language_of(right).code),
-                )
-            )
+        for (left, right), label, chances, changes, supports, nearness in zip(*columns, strict=True):
+            first, second = batch.original(left), batch.original(right)
+            known = {
+                "texts": (first.text, second.text),
+                "lang": batch.language.code,
+                "label": label,
+                "probabilities": dict(zip(LABELS, chances, strict=True)),
+                "differences": self._differences(pairs.model, changes, label, first, second),
+                "_offsets": (first.offsets, second.offsets),
+                "support": supports,
+                "similarity": nearness,
+                "_langs": (batch.language_of(left).code, batch.language_of(right).code),
+            }
+            make = LaterMatch(pairs.model.extractor, batch, left, (given[left], given[right]))
+            comparisons.append(deferred(known, {"match": make, "alignment": make}))
         return comparisons

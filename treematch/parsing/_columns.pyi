@@ -1,13 +1,10 @@
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..trees.tree import Offsets
+from ..trees import Packed
+from ..trees.tree import Annotations
 
-class TreeColumns(NamedTuple):
-    words: tuple[str, ...]
-    offsets: Offsets
-    tags: tuple[str, ...]
-    relations: tuple[str, ...]
-    lemmas: tuple[str, ...]
+class TextColumns:
+    def words(self) -> tuple[str, ...]: ...
+    def annotations(self) -> Annotations: ...
 
-def tree_columns(batch: Any, start: int, end: int, text: str, respell: Callable[[str], str] | None) -> TreeColumns: ...
+def tree_parts(batch: Any, first: int, end: int) -> tuple[list[Packed], list[TextColumns]]: ...

@@ -1,7 +1,6 @@
 """Many parses as flat arrays, for kernels to read."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -12,21 +11,16 @@ from cwembed.keys import normal_form
 
 from .._base.texts import check_length
 from ..languages import Language
-from ..trees.binarize import binarize_own_heads, binarize_phrases
-from ..trees.brackets import Phrases, unescape
-from ..trees.conllu import Notes, Range
-from ..trees.tree import Annotations, Tree, annotations_of, assemble
-from ._columns import tree_columns
+from ..trees.tree import Tree, annotations_of, assemble
+from ._columns import tree_parts
 from .model import Parser, as_parser, phrase_model
-from .phrases import PhraseModel
+from .phrases import PhraseModel, phrase_trees
 from .spacy_adapter import universal_columns
 from .stages import Bracketed
-from .tokens import Role, Words
-
-_SPLIT_TOKEN = re.compile(b"%c*(?:%c|%c%c)" % (Role.PREFIX, Role.STEM, Role.STEM_BEFORE_SUFFIX, Role.SUFFIX))
+from .tokens import Words
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # a frozen one is slow to make
 class ParsedBatch:
     """The words of text i are `starts[i]` to `starts[i + 1]`; the other arrays have an entry per word."""
 
@@ -53,44 +47,19 @@ class ParsedBatch:
         """Return a text's Tree, with this batch's columns."""
         if not 0 <= text < len(self):
             raise IndexError(f"there is no text {text} in a batch of {len(self)}")
-        start, end = self.starts.item(text), self.starts.item(text + 1)
-        if start == end:
-            raise ValueError("the text is blank")
-        source, heads = self.texts[text], self.heads[start:end]
-        may_have_escapes = self._has_text is None and ("B-" in source or "b-" in source)
-        columns = tree_columns(self, start, end, source, _unescaped if may_have_escapes else None)
-        has_text = self._has_text is None or self._has_text[text]
-        annotations = Annotations(
-            tuple(heads.tolist()),
-            columns.tags,
-            columns.relations,
-            columns.lemmas,
-            columns.offsets if has_text else None,
-            source if has_text else None,
-            None,
-            Notes(ranges=_ranges(self._roles[start:end].tobytes(), columns.words)),
-        )
-        if self._bracketed is None:
-            return assemble(binarize_own_heads(heads), columns.words, annotations)
-        starts, parents, labels = self._bracketed
-        first, last = starts.item(text), starts.item(text + 1)
-        names = [self._phrase_labels[label] for label in labels[first + end - start : last].tolist()]
-        phrases = Phrases(parents[first:last].tolist(), list(columns.words), [*columns.tags, *names])
-        binary, _ = binarize_phrases(parents[first:last], end - start)
-        return assemble(binary, columns.words, annotations._replace(phrases=phrases))
+        return self._trees(text, text + 1)[0]
 
+    def trees(self) -> list[Tree]:
+        """Return `tree` of every text."""
+        return self._trees(0, len(self))
 
-def _unescaped(word: str) -> str:
-    return unescape(word.upper()) if len(word) == 5 and word[0] == "-" else word
-
-
-def _ranges(roles: bytes, words: Sequence[str]) -> tuple[Range, ...]:
-    return tuple(
-        [
-            Range(found.start() + 1, found.end(), "".join(words[found.start() : found.end()]))
-            for found in _SPLIT_TOKEN.finditer(roles)
-        ]
-    )
+    def _trees(self, first: int, end: int) -> list[Tree]:
+        shapes, columns = tree_parts(self, first, end)
+        if self._bracketed is not None:
+            return phrase_trees(
+                self._bracketed, self._phrase_labels, first, columns, np.diff(self.starts[first : end + 1])
+            )
+        return list(map(assemble, shapes, columns, columns))
 
 
 def _number(keys: list[str], strings: Sequence[str]) -> list[int]:
@@ -111,8 +80,8 @@ def _flatten(
 ) -> ParsedBatch:
     parser._annotate(words)
     starts = words.starts()
-    keys, key_ids, lemma_ids = parser._lemmatizer.lemmatize(words)
-    if len(rare := np.flatnonzero(key_ids < 0)):  # accents, emoji and other scripts
+    keys, key_ids, lemma_ids, rare = parser._lemmatizer.lemmatize(words)
+    if rare:  # accents, emoji and other scripts
         owners = np.searchsorted(starts, rare, side="right") - 1
         spelled = [texts[owner][start:end] for owner, (start, end) in zip(owners, offsets[rare], strict=True)]
         key_ids[rare] = _number(keys, [normal_form(word) for word in spelled])
@@ -145,12 +114,9 @@ def parse_batch(texts: Sequence[str], choice: Language | Parser, phrases: bool =
     return _flatten(parser, words, texts, words.offsets(), None, phrase_model(choice) if phrases else None)
 
 
-def sentence_spans(texts: Sequence[str], choice: Language | Parser) -> Iterator[tuple[int, int, int]]:
-    """Yield the position of each sentence's text, and its start and end there, without parsing."""
-    words = as_parser(choice)._tokenizer.tokenize(texts)
-    firsts, offsets = words.sentences(), words.offsets()
-    owners = np.searchsorted(words.starts(), firsts[:-1], side="right") - 1
-    return zip(owners.tolist(), offsets[firsts[:-1], 0].tolist(), offsets[firsts[1:] - 1, 1].tolist(), strict=True)
+def sentence_spans(texts: Sequence[str], choice: Language | Parser) -> list[tuple[int, int, int]]:
+    """Return the position of each sentence's text, and its start and end there, without parsing."""
+    return as_parser(choice)._tokenizer.tokenize(texts).sentence_spans()
 
 
 def _joined(words: Sequence[str]) -> tuple[str, Sequence[tuple[int, int]]]:

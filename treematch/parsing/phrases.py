@@ -1,5 +1,7 @@
 """The model that finds phrase structure in a dependency parse, and its file."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,9 @@ from cwembed import storage
 
 from .._base.once import made_once
 from ..languages import Language
+from ..trees.binarize import binarize_phrases
+from ..trees.brackets import Phrases
+from ..trees.tree import Annotations, Tree, Unread, assemble
 from .stages import Bracketed, Bracketer, Tagger, Weights
 from .tokens import Words
 
@@ -56,6 +61,36 @@ class PhraseModel:
     def parse(self, words: Words) -> Bracketed:
         """Find the phrases of words that have their dependency parse."""
         return self._bracketer.parse(words, self._treebank_tags(words))
+
+
+class _UnreadPhrases:
+    """A text's phrases, as bytes so that its Tree does not keep the whole batch alive."""
+
+    __slots__ = ("_columns", "_labels", "_names", "_parents")
+
+    def __init__(self, columns: Unread, parents: bytes, labels: bytes, names: Sequence[str]) -> None:
+        self._columns, self._parents, self._labels, self._names = columns, parents, labels, names
+
+    def words(self) -> tuple[str, ...]:
+        return self._columns.words()
+
+    def annotations(self) -> Annotations:
+        known = self._columns.annotations()
+        labels = [*(known.tags or ()), *(self._names[label] for label in self._labels)]
+        parents = np.frombuffer(self._parents, dtype=np.int32).tolist()
+        return known._replace(phrases=Phrases(parents, list(self.words()), labels))
+
+
+def phrase_trees(
+    found: Bracketed, names: Sequence[str], first: int, columns: Sequence[Unread], sizes: NDArray[np.int32]
+) -> list[Tree]:
+    """Return the Trees of the texts from `first` on, given each one's columns and number of words."""
+    trees, starts = [], found.starts[first : first + len(columns) + 1].tolist()
+    for parsed, words, start, end in zip(columns, sizes.tolist(), starts, starts[1:], strict=False):
+        parents = found.parents[start:end]
+        unread = _UnreadPhrases(parsed, parents.tobytes(), found.labels[start + words : end].tobytes(), names)
+        trees.append(assemble(binarize_phrases(parents, words)[0], parsed, unread))
+    return trees
 
 
 @made_once

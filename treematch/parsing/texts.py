@@ -22,6 +22,8 @@ Text = str | list[str]
 
 
 def _checked(value: Any) -> Text:
+    if isinstance(value, str):
+        return checked_text(value)
     value = plain_values(value)
     if not is_ordered(value):
         return checked_text(value)
@@ -45,7 +47,7 @@ def parse_each(texts: Sequence[tuple[Text, Language | Parser]], phrases: bool = 
         groups[isinstance(text, str), choice][at] = text
     for (raw, choice), group in groups.items():
         batch = (parse_batch if raw else batch_from_words)(list(group.values()), choice, phrases)
-        trees.update(zip(group, map(batch.tree, range(len(batch))), strict=True))
+        trees.update(zip(group, batch.trees(), strict=True))
     return [trees[at] for at in range(len(texts))]
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from ..languages import Language
-from .list_marks import ListMark, list_marks
+from .list_marks import ListMark, list_marks, starts_like_a_list
 
 _RULE = re.compile(r"\s*(?:[-=_*#~]\s*){3,}")
 _CLOSED = re.compile(r"[.!?:;][\"'”’)\]]*$")
@@ -74,6 +74,9 @@ def _block(first: _Line, last: _Line) -> Block:
 
 
 def blocks(text: str, language: Language) -> Iterator[Block]:
+    if text[:1].isalnum() and len(text.splitlines()) == 1 and not starts_like_a_list(text, language):  # most texts
+        yield Block(0, 0, len(text.rstrip()))
+        return
     paragraphs = _paragraphs(text, language)
     width = _wrap_width(paragraphs)
     for lines in paragraphs:

@@ -51,6 +51,10 @@ def _mark(line: str, pattern: re.Pattern[str]) -> ListMark | None:
     return ListMark(found.end(), f"a{closing}", (ord(label),), closing == ")")
 
 
+def starts_like_a_list(line: str, language: Language) -> bool:
+    return _mark(line, _pattern(language)) is not None
+
+
 def list_marks(lines: Sequence[str], language: Language) -> list[ListMark | None]:
     """Return each line's mark. A doubtful one counts if it, or most of its style, have a neighbour or a parent."""
     pattern = _pattern(language)

@@ -187,3 +187,11 @@ def _paired_closely(left: Reading, right: Reading) -> list[Group]:
 def paired_closely(left: Reading, right: Reading) -> list[Group]:
     """For texts that are meant to say the same: greetings stay out, and what replaces a sentence is paired with it."""
     return _either_way(_paired_closely, left, right)
+
+
+def read_for_pairing(left: Reading, right: Reading) -> Iterator[tuple[Reading, list[int]]]:
+    """Yield each text with the sentences that `paired_closely` is going to parse."""
+    loose = _settled(left, right)[1]
+    has_choices = all(loose) and not _as_one_group(loose)
+    for reading, own in zip((left, right), loose, strict=True):
+        yield reading, own if has_choices else reading.may_greet(own)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,10 @@ from .blocks import Block, blocks
 
 Span = tuple[int, int]
 
-_INNER_END = re.compile(r"[.!?][^\w\s.!?]*\s+\S|[\n\r\v\f\x85\u2028\u2029]")
+_BREAKS = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+_LINE_BREAK = re.compile(f"[{_BREAKS}]")
+# A pattern that starts with one set of characters is far quicker to search for.
+_INNER_END = re.compile(rf"[.!?{_BREAKS}](?:(?<![.!?])|[^\w\s.!?]*\s+\S)")
 _ONLY_A_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*\.")
 _LONGEST = MAX_CHARACTERS // 4  # the tokeniser limits a sentence's words, but not their length
 BETWEEN_TEXTS = "\n\n"
@@ -48,6 +52,13 @@ class Sentences(NamedTuple):
 def may_have_several(text: str) -> bool:
     """A quick test, which spares most single sentences the splitting."""
     return _INNER_END.search(text) is not None
+
+
+def likely_several(texts: Sequence[str], language: Language) -> set[str]:
+    """A closer test, of many texts at once. Those that it leaves out are one sentence."""
+    lines = [text for text in texts if len(text) <= _LONGEST and not _LINE_BREAK.search(text)]
+    counts = Counter([owner for owner, _, _ in sentence_spans(lines, language)])
+    return set(texts).difference([lines[owner] for owner, count in counts.items() if count == 1])
 
 
 def _spans(text: str, some: Sequence[Block], language: Language) -> Iterator[Span]:

@@ -1,5 +1,6 @@
 """What the words of each sentence stand for. Only the sentences that are asked for get parsed."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -49,6 +50,14 @@ def _terms(analyzer: Analyzer, texts: list[str]) -> list[Terms]:
     return found
 
 
+def _terms_by_key(analyzer: Analyzer, keys: Iterable[str], workers: int) -> dict[str, Terms]:
+    chunks = list(text_chunks(dict.fromkeys(keys)))
+    parsed = ordered_map(lambda chunk: _terms(analyzer, chunk), chunks, workers)
+    return {
+        key: terms for chunk, found in zip(chunks, parsed, strict=True) for key, terms in zip(chunk, found, strict=True)
+    }
+
+
 class Reading:
     """A text's sentences, and their terms by position. For one thread."""
 
@@ -62,16 +71,28 @@ class Reading:
 
     def terms(self, positions: Iterable[int]) -> list[Terms]:
         keys = [self.sentences.keys[at] for at in positions]
-        chunks = list(text_chunks(dict.fromkeys(key for key in keys if key not in self._known)))
-        parsed = ordered_map(lambda chunk: _terms(self.analyzer, chunk), chunks, self._workers)
-        for chunk, found in zip(chunks, parsed, strict=True):
-            self._known.update(zip(chunk, found, strict=True))
+        if unread := [key for key in keys if key not in self._known]:
+            self._known |= _terms_by_key(self.analyzer, unread, self._workers)
         return [self._known[key] for key in keys]
+
+    def may_greet(self, positions: Iterable[int]) -> list[int]:
+        if len(self) == 1:
+            return []
+        return [at for at in positions if self.sentences.keys[at].count(" ") < _LONGEST_GREETING]
 
     def greetings(self, positions: Iterable[int]) -> set[int]:
         """Return those that only greet or thank, unless the text does nothing else."""
-        if len(self) == 1:
-            return set()
-        short = [at for at in positions if self.sentences.keys[at].count(" ") < _LONGEST_GREETING]
+        short = self.may_greet(positions)
         found = {at for at, terms in zip(short, self.terms(short), strict=True) if terms.is_greeting}
         return found if len(found) < len(self) else set()
+
+
+def read_together(wanted: Iterable[tuple[Reading, Iterable[int]]]) -> None:
+    """Parse these sentences of many short texts in one go, which is far quicker than text by text."""
+    by_analyzer: defaultdict[Analyzer, list[tuple[Reading, str]]] = defaultdict(list)
+    for reading, positions in wanted:
+        by_analyzer[reading.analyzer] += [(reading, reading.sentences.keys[at]) for at in positions]
+    for analyzer, asked in by_analyzer.items():
+        found = _terms_by_key(analyzer, [key for _, key in asked], workers=1)
+        for reading, key in asked:
+            reading._known[key] = found[key]

@@ -1,12 +1,13 @@
 """Checks the rows that are to be mined, and sorts their distinct texts by language."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._base.errors import attempt
-from .._base.texts import checked_text, is_missing
+from .._base.texts import is_missing
 from ..execution import Runner
 from ..judging import Embedder
 from ..languages import Language, default_language
@@ -64,29 +65,31 @@ def _limits(rows: Rows, errors: dict[int, ValueError]) -> Limits:
     return Limits(sources, times, rows.within)
 
 
-class _Distinct(NamedTuple):
-    text: str
-    language: Language
-    is_other: bool  # it is of the other collection
+# A text, its language, and whether it is of the other collection. A named tuple would take longer to make.
+_Distinct = tuple[str, Language, bool]
 
 
 def _rows_by_text(
     rows: Rows, judge: Judge, across_languages: bool, errors: dict[int, ValueError]
 ) -> dict[Language, dict[_Distinct, list[int]]]:
     """Map each pool's language, and then each of its distinct texts, to its rows."""
-    languages: dict[Language, dict[_Distinct, list[int]]] = {}
-    known: dict[str, Language | ValueError] = {}
+    languages: defaultdict[Language, dict[_Distinct, list[int]]] = defaultdict(dict)
+    known: dict[str, Language] = {}
+    split = len(rows.texts) if rows.split is None else rows.split
     for at, value in enumerate(rows.texts):
-        text = value if isinstance(value, ValueError) else attempt(checked_text, value)
-        if isinstance(text, str) and text not in known:
-            known[text] = attempt(judge.language, text)
-        language = text if isinstance(text, ValueError) else known[text]
-        if isinstance(language, ValueError):
-            errors[at] = language
-        elif at not in errors:
-            key = _Distinct(str(text), language, rows.split is not None and at >= rows.split)
+        if isinstance(value, ValueError):
+            errors[at] = value
+            continue
+        language = known.get(value) if isinstance(value, str) else None
+        if language is None:
+            found = attempt(judge.language, value)  # which also checks the text
+            if isinstance(found, ValueError):
+                errors[at] = found
+                continue
+            language = known[value] = found
+        if at not in errors:
             pool = default_language() if across_languages and language.has_translation_model else language
-            languages.setdefault(pool, {}).setdefault(key, []).append(at)
+            languages[pool].setdefault((str(value), language, at >= split), []).append(at)
     return languages
 
 
@@ -117,5 +120,6 @@ def prepare(
         other = np.array(are_other)[usable]
         queries, targets = (usable, usable) if rows.split is None else (usable[~other], usable[other])
         embeddings = _embeddings(options.embedder, texts, languages, language) if options.embedder else None
-        pools.append(Pool(copies, Linker(distinct, embeddings, copies, queries, targets, options), usable))
+        linker = Linker(distinct, embeddings, copies, queries, targets, options, options.screen(judge.has_vetoes))
+        pools.append(Pool(copies, linker, usable))
     return pools

@@ -19,6 +19,15 @@ class Limits(NamedTuple):
     within: int
 
 
+class Reach(NamedTuple):
+    """`Limits` for distinct texts: each array has an entry per text."""
+
+    sources: Indices
+    earliest: Indices
+    latest: Indices
+    within: int
+
+
 def spread(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
     """Return every number of every range, beside the position of its range."""
     counts = ends - starts
@@ -48,6 +57,10 @@ class Copies:
                 pick.reduceat(limits.sources[self._rows], self._starts[:-1]) for pick in (np.minimum, np.maximum)
             )
             self._sources = np.where(low == high, low, self._sources)
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self._sources, self.earliest, self.latest, self.within)
 
     def rows(self, text: int) -> Indices:
         return self._rows[self._starts[text] : self._starts[text + 1]]

@@ -99,7 +99,7 @@ class Miner:
         blocks, labels, found, cut = [_pair_array(none, none, NO_VERDICTS, self._options)], [np.empty(0, np.int8)], 0, 0
         with self._pools() as pools:
             for copies, linker, _ in pools:
-                links = linker.links(self._options.neighbors)
+                links = linker.links(self._options.neighbors, linker.first_candidates(self._options.neighbors))
                 cut += len(links.cut)
                 chances = self._options.chances(links.verdicts)
                 codes = ranks_of(links.verdicts[:, :SIMILARITY]).astype(np.int8)
@@ -201,8 +201,8 @@ def mine(
     two languages pair only if `across_languages`.
 
     The model sees only pairs with near sentence vectors, at most `neighbors` for a text; a warning tells when that cap
-    may have lost pairs. Past 100,000 texts the search for them is approximate, unless `exact`. `client` is a Dask
-    client. With `errors="skip"`, unusable texts are in no pair.
+    may have lost pairs. Past 100,000 texts, or 20,000 filled-in templates, the search for them is approximate, unless
+    `exact`. `client` is a Dask client. With `errors="skip"`, unusable texts are in no pair.
     """
     options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages, embedder)
     rows = _rows(texts, others, (sources, other_sources), (times, other_times), within)
@@ -231,7 +231,8 @@ def cluster(
     """Return for each text the position of its group's representative; the options are those of `mine`.
 
     A text and its representative are a pair that `mine` would accept, and a representative is its own. Texts with the
-    most partners become representatives first. With `errors="skip"`, an unusable text gets -1.
+    most partners, or among near-copies the most candidates, become representatives first. With
+    `errors="skip"`, an unusable text gets -1.
     """
     options = checked_options(threshold, accept, neighbors, exact, workers, progress, model, across_languages, embedder)
     rows = _rows(texts, None, (sources, None), (times, None), within)

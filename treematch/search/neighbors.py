@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.parallel import abandoned, counted, ordered_map
+from ._nearest import NearestLists
 from .copies import Copies, Indices
 from .inverted_file import InvertedFile, Vectors, on_grid
+from .rounding import rounded
 
 _QUERIES_AT_ONCE = 512
-_TARGETS_AT_ONCE = 1024
+_VISITORS_AT_ONCE = 8192  # they spread over the partitions of an inverted file
 
 
 class Hits(NamedTuple):
@@ -35,57 +37,40 @@ def picked(hits: Hits, which: NDArray) -> Hits:
     return Hits(hits.queries[which], hits.targets[which], hits.cosines[which])
 
 
-def _best(hits: Hits, depth: int) -> Hits:
-    order = np.lexsort((hits.targets, -hits.cosines, hits.queries))
-    return picked(hits, order[ranks(hits.queries[order]) < depth])
-
-
 class NeighborSearch:
+    """Cosines are right to about 0.002. They come from sums of whole numbers, so no CPU or block changes a ranking."""
+
     def __init__(self, vectors: Vectors, copies: Copies, floor: float, workers: int) -> None:
-        self._vectors = on_grid(vectors)
+        self._vectors, self._rounded = vectors, rounded(vectors)
         self._copies, self._floor, self._workers = copies, floor, workers
 
     def inverted_file(self, targets: Indices) -> InvertedFile:
-        return InvertedFile(self._vectors, targets)
+        return InvertedFile(on_grid(self._vectors), targets)
 
     def nearest(self, queries: Indices, targets: Indices | InvertedFile, depth: int, progress: bool = False) -> Hits:
         """Return up to `depth` hits above the floor for each query, together and nearest first.
 
-        The search is exact among ascending indices, and approximate in an inverted file.
+        The search is exhaustive among ascending indices, and approximate in an inverted file.
         """
-        visits = targets.visits(queries) if isinstance(targets, InvertedFile) else [(queries, targets)]
-        blocks = [(block, among) for visitors, among in visits for block in self._blocks(visitors)]
-        found = ordered_map(lambda block: [self._block(*block, depth)], blocks, self._workers)
-        return _best(joined(hits for (hits,) in counted(found, progress, len(blocks), "searches")), depth)
+        blocks = self._blocks(queries, _VISITORS_AT_ONCE if isinstance(targets, InvertedFile) else _QUERIES_AT_ONCE)
+        found = ordered_map(lambda block: [self._block(block, targets, depth)], blocks, self._workers)
+        return joined(hits for (hits,) in counted(found, progress, len(blocks), "searches"))
 
-    def _blocks(self, queries: Indices) -> list[Indices]:
+    def _blocks(self, queries: Indices, size: int) -> list[Indices]:
         """Queries that are close in time share a block, which then needs few of the targets."""
         copies = self._copies
         recurring = copies.latest[queries] - copies.earliest[queries] > copies.within
         queries = queries[np.lexsort((copies.earliest[queries], recurring))]
-        return [queries[start : start + _QUERIES_AT_ONCE] for start in range(0, len(queries), _QUERIES_AT_ONCE)]
+        return [queries[start : start + size] for start in range(0, len(queries), size)]
 
-    def _block(self, queries: Indices, targets: Indices, depth: int) -> Hits:
+    def _block(self, queries: Indices, targets: Indices | InvertedFile, depth: int) -> Hits:
         copies = self._copies
         start, end = copies.earliest[queries].min() - copies.within, copies.latest[queries].max() + copies.within
-        targets = targets[(copies.latest[targets] >= start) & (copies.earliest[targets] <= end)]
-        vectors = self._vectors[queries]
-        bars = np.full((len(queries), 1), self._floor, np.float32)
-        found: list[Hits] = []
-        held = 0
-        for first in range(0, len(targets), _TARGETS_AT_ONCE):
+        lists = NearestLists(self._rounded, copies.reach, queries, depth, self._floor)
+        visits = targets.visits(queries) if isinstance(targets, InvertedFile) else [(np.arange(len(queries)), targets)]
+        for slots, among in visits:
             if abandoned():
                 break
-            tile = targets[first : first + _TARGETS_AT_ONCE]
-            cosines = vectors @ self._vectors[tile].T
-            rows, columns = np.divmod(np.flatnonzero(cosines > bars), len(tile))
-            hits = Hits(rows, tile[columns], cosines[rows, columns])
-            found.append(picked(hits, copies.may_pair(queries[rows], hits.targets)))
-            held += len(found[-1].queries)
-            if held > 3 * depth * len(queries):
-                kept = _best(joined(found), depth)
-                last = ranks(kept.queries) == depth - 1
-                bars[kept.queries[last], 0] = kept.cosines[last]
-                found, held = [kept], len(kept.queries)
-        hits = _best(joined(found), depth)
-        return hits._replace(queries=queries[hits.queries])
+            if len(slots):
+                lists.offer(slots, among[(copies.latest[among] >= start) & (copies.earliest[among] <= end)])
+        return Hits(*lists.hits())

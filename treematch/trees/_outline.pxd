@@ -33,6 +33,8 @@ cdef class Packed:
     cdef vector[int32_t] memory
     cdef object vectors
 
+    cdef int _copy_outline(self, Packed other) except -1
+
 
 cdef inline Packed packed_of(tree):
     return <Packed?>tree._packed

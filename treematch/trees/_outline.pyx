@@ -8,24 +8,24 @@ from collections import namedtuple
 
 import numpy as np
 
+cdef extern from * nogil:
+    """
+    #define SIMD_BODY "treematch/trees/magnitudes.h"
+    #include "cwembed/simd/each_target.h"
+    """
+    float largest_single "SIMD_PICK(largest_single)"(const float* numbers, Py_ssize_t count)
+
 Spans = namedtuple("Spans", "leaves bounds")
 
 
 cdef double largest_magnitude(const void* numbers, Py_ssize_t count, bint is_double) noexcept nogil:
     cdef Py_ssize_t at
     cdef double wide = 0
-    cdef int32_t bits, most = 0
-    cdef float narrow
-    if is_double:
-        for at in range(count):
-            wide = max(wide, fabs((<const double*>numbers)[at]))
-        return wide
-    # Without their signs, floats are ordered as their bits are, and a loop over integers is vectorised.
+    if not is_double:
+        return largest_single(<const float*>numbers, count)
     for at in range(count):
-        memcpy(&bits, <const float*>numbers + at, sizeof(float))
-        most = max(most, bits & 0x7FFFFFFF)
-    memcpy(&narrow, &most, sizeof(float))
-    return narrow
+        wide = max(wide, fabs((<const double*>numbers)[at]))
+    return wide
 
 
 cdef int trace_outline(
@@ -118,12 +118,16 @@ cdef int trace_outline(
 cdef class Packed:
     """A tree's outline and its vectors, ready for kernels that run without the GIL."""
 
-    def __cinit__(self, parents, vectors):
+    def __cinit__(self, shape, vectors):
+        """`shape` is an array of parents, or another Packed; or None, for a kernel that traces the outline itself."""
         cdef Py_buffer view
-        PyObject_GetBuffer(parents, &view, PyBUF_C_CONTIGUOUS)
-        PyBuffer_Release(&view)  # the caller holds the array
-        if not trace_outline(<const int32_t*>view.buf, view.len // sizeof(int32_t), self.memory, &self.tree.outline):
-            raise ValueError("parents has a cycle: some nodes do not lead to the root")
+        if isinstance(shape, Packed):
+            self._copy_outline(shape)
+        elif shape is not None:
+            PyObject_GetBuffer(shape, &view, PyBUF_C_CONTIGUOUS)
+            PyBuffer_Release(&view)  # the caller holds the array
+            if not trace_outline(<int32_t*>view.buf, view.len // sizeof(int32_t), self.memory, &self.tree.outline):
+                raise ValueError("parents has a cycle: some nodes do not lead to the root")
         self.vectors = vectors
         if vectors is None:
             return
@@ -132,6 +136,25 @@ cdef class Packed:
         self.tree.is_double = view.itemsize == sizeof(double)
         PyBuffer_Release(&view)
         self.tree.largest = largest_magnitude(view.buf, self.tree.outline.nodes * self.tree.dim, self.tree.is_double)
+
+    cdef int _copy_outline(self, Packed other) except -1:
+        cdef const Outline* old = &other.tree.outline
+        cdef size_t nodes = old.nodes
+        if not nodes:
+            raise ValueError("the tree has no outline yet")
+        self.memory.resize(5 * nodes + 1)
+        cdef int32_t* members = self.memory.data()
+        memcpy(members, old.members, 4 * nodes * sizeof(int32_t))
+        memcpy(members + 4 * nodes, old.member_start, (old.phrases + 1) * sizeof(int32_t))
+        self.tree.outline = Outline(
+            nodes, old.leaves, old.phrases, members, members + 4 * nodes, members + nodes, members + 2 * nodes,
+            members + 3 * nodes,
+        )
+        return 0
+
+    @property
+    def node_count(self):
+        return self.tree.outline.nodes
 
     @property
     def leaf_count(self):
@@ -144,6 +167,20 @@ cdef class Packed:
     @property
     def largest(self):
         return self.tree.largest
+
+    def parents(self):
+        cdef Outline* outline = &self.tree.outline
+        cdef int32_t phrase, at, above
+        parents = np.empty(outline.nodes, dtype=np.int32)
+        cdef Py_buffer view
+        PyObject_GetBuffer(parents, &view, PyBUF_C_CONTIGUOUS)
+        for phrase in range(outline.phrases):
+            above = outline.members[outline.member_start[outline.parent[phrase]]] if outline.parent[phrase] >= 0 else -1
+            for at in range(outline.member_start[phrase + 1] - 1, outline.member_start[phrase] - 1, -1):
+                (<int32_t*>view.buf)[outline.members[at]] = above
+                above = outline.members[at]
+        PyBuffer_Release(&view)
+        return parents
 
     def children_first(self):
         """Return all nodes in an order that has each after its children."""

@@ -29,11 +29,6 @@ def binarize_heads(heads: Sequence[int]) -> NDArray[np.int32]:
     return parents
 
 
-def binarize_own_heads(heads: NDArray[np.int32]) -> NDArray[np.int32]:
-    """The same without checks, for heads that this package made."""
-    return _binarize.binarize(heads).parents
-
-
 def balanced(words: int) -> NDArray[np.int32]:
     """Return the parents of a balanced binary tree."""
     return binarize_heads([0] * words)

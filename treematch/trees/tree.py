@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +31,13 @@ class Annotations(NamedTuple):
 
 
 _NO_ANNOTATIONS = Annotations()
+
+
+class Unread(Protocol):
+    """A parse in compact form. Its tuples need the GIL and many callers read few, so they are made when asked for."""
+
+    def words(self) -> tuple[str, ...]: ...
+    def annotations(self) -> Annotations: ...
 
 
 def _checked_parents(parents: ArrayLike) -> NDArray[np.int32]:
@@ -92,22 +99,22 @@ class Tree:
     ) -> None:
         shape = _checked_parents(parents)
         rows = None if vectors is None else real_rows(vectors, len(shape), "vectors", "node")
-        self._fill(shape, rows, None, _NO_ANNOTATIONS)
+        self._fill(Packed(shape, rows), rows, None, _NO_ANNOTATIONS)
         if words is not None:
-            self._words: conllu.Column = _strings("words", words, self.n_leaves)
+            self._words: conllu.Column | Unread = _strings("words", words, self.n_leaves)
 
     def _fill(
         self,
-        parents: NDArray[np.int32],
+        outlined: Packed,
         vectors: NDArray[Any] | None,
-        words: conllu.Column,
-        annotations: Annotations,
+        words: conllu.Column | Unread,
+        annotations: Annotations | Unread,
     ) -> None:
-        self._parents: NDArray[np.int32] = _read_only(parents)
+        self._packed = outlined
         self._vectors = None if vectors is None else _read_only(vectors)
         self._words = words
         self._annotations = annotations
-        self._packed = Packed(parents, vectors)
+        self._parents: NDArray[np.int32] | None = None
         self._spans: tuple[list[int], list[list[int]]] | None = None
 
     @classmethod
@@ -156,6 +163,8 @@ class Tree:
 
     @property
     def parents(self) -> NDArray[np.int32]:
+        if self._parents is None:
+            self._parents = _read_only(self._packed.parents())
         return self._parents
 
     @property
@@ -164,28 +173,31 @@ class Tree:
 
     @property
     def words(self) -> tuple[str, ...] | None:
-        return self._words
+        words = self._words
+        if words is not None and not isinstance(words, tuple):
+            words = self._words = words.words()
+        return words
 
     @property
     def heads(self) -> tuple[int, ...] | None:
-        return self._annotations.heads
+        return annotations_of(self).heads
 
     @property
     def tags(self) -> tuple[str, ...] | None:
-        return self._annotations.tags
+        return annotations_of(self).tags
 
     @property
     def relations(self) -> tuple[str, ...] | None:
-        return self._annotations.relations
+        return annotations_of(self).relations
 
     @property
     def lemmas(self) -> tuple[str, ...] | None:
-        return self._annotations.lemmas
+        return annotations_of(self).lemmas
 
     @property
     def offsets(self) -> Offsets | None:
         """Per word, its start and end in the text that was parsed."""
-        return self._annotations.offsets
+        return annotations_of(self).offsets
 
     @property
     def n_leaves(self) -> int:
@@ -193,7 +205,7 @@ class Tree:
 
     @property
     def n_nodes(self) -> int:
-        return len(self._parents)
+        return self._packed.node_count
 
     def leaves(self, node: int) -> tuple[int, ...]:
         """Return the positions of the leaves under `node`, in rising order."""
@@ -205,7 +217,7 @@ class Tree:
 
     def to_conllu(self) -> str:
         """Return a CoNLL-U sentence with its closing blank line. Missing columns are written `_`."""
-        known = self._annotations
+        known = annotations_of(self)
         columns = known.heads, known.tags, known.relations, known.lemmas
         return conllu.write(conllu.Sentence(leaf_names(self), *columns, known.notes))
 
@@ -214,14 +226,15 @@ class Tree:
 
         A tree that was parsed for its constituency gives its labelled phrases, as they were before binarisation.
         """
-        if self._annotations.phrases is not None and self._annotations.labels is None:
-            return from_phrases(self._annotations.phrases, binarize=False).to_brackets()
+        known = annotations_of(self)
+        if known.phrases is not None and known.labels is None:
+            return from_phrases(known.phrases, binarize=False).to_brackets()
         leaves = leaf_nodes(self).tolist()
-        labels = list(self._annotations.labels or [None] * self.n_nodes)
+        labels = list(known.labels or [None] * self.n_nodes)
         for node, tag in zip(leaves, self.tags or [None] * len(leaves), strict=True):
             labels[node] = None if tag == brackets.NO_TAG else tag
         children: list[list[int]] = [[] for _ in range(self.n_nodes + 1)]  # the last list gets the root
-        parents, (_, spans) = self._parents.tolist(), leaf_spans(self)
+        parents, (_, spans) = self.parents.tolist(), leaf_spans(self)
         for node in sorted(range(self.n_nodes), key=spans.__getitem__):
             children[parents[node]].append(node)
         words = dict(zip(leaves, leaf_names(self), strict=True))
@@ -231,32 +244,35 @@ class Tree:
         return self.to_brackets()
 
     def __repr__(self) -> str:
-        text = " ".join(self._words or ())
+        text = " ".join(self.words or ())
         shown = f" {text if len(text) <= 60 else text[:59] + '…'!r}" if text else ""
         encoded = "" if self._vectors is None else f", {self._vectors.shape[1]} dimensions"
         return f"<Tree{shown}: {self.n_leaves} leaves, {self.n_nodes} nodes{encoded}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tree, (self._parents, self._vectors, self._words), self._annotations
+        return Tree, (self.parents, self._vectors, self.words), annotations_of(self)
 
     def __setstate__(self, annotations: Annotations) -> None:
         self._annotations = annotations
 
 
 def assemble(
-    parents: NDArray[np.int32],
-    words: conllu.Column,
-    annotations: Annotations = _NO_ANNOTATIONS,
+    shape: NDArray[np.int32] | Packed,
+    words: conllu.Column | Unread,
+    annotations: Annotations | Unread = _NO_ANNOTATIONS,
     vectors: NDArray[Any] | None = None,
 ) -> Tree:
-    """Make a Tree, without checks or copies, from parts that this package made."""
+    """Make a Tree, without checks, from parts that this package made. `shape` has the parents, or holds `vectors`."""
     tree = Tree.__new__(Tree)
-    tree._fill(parents, vectors, words, annotations)
+    tree._fill(shape if isinstance(shape, Packed) else Packed(shape, vectors), vectors, words, annotations)
     return tree
 
 
 def annotations_of(tree: Tree) -> Annotations:
-    return tree._annotations
+    known = tree._annotations
+    if not isinstance(known, Annotations):
+        known = tree._annotations = known.annotations()
+    return known
 
 
 def packed(tree: Tree) -> Packed:
@@ -266,7 +282,7 @@ def packed(tree: Tree) -> Packed:
 
 def with_vectors(tree: Tree, vectors: NDArray[Any]) -> Tree:
     """Return `tree` with the finite, C-ordered `vectors` that an encoder made for it."""
-    return assemble(tree._parents, tree._words, tree._annotations, vectors)
+    return assemble(Packed(tree._packed, vectors), tree._words, tree._annotations, vectors)
 
 
 def from_sentence(sentence: conllu.Sentence, offsets: Offsets | None = None, text: str | None = None) -> Tree:

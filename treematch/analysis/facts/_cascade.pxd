@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
+from treematch._base.flat_map cimport FlatMap
 from treematch.analysis.facts._expressions cimport Expression
 from treematch.analysis.facts._items cimport Items, Signs
 
@@ -24,13 +25,9 @@ cdef struct Edge:
     int32_t variable    # that takes the item, or -1
     uint8_t test, class_bit
 
-# A slot of a hash table. It is empty if both numbers are 0.
-cdef struct Slot:
-    uint64_t key, value
-
 cdef struct Node:
     Signs signs         # of the items that can be taken next, so that most dead ends need no look-up
-    uint32_t first_edge, end_of_edges
+    uint32_t end_of_edges
     uint32_t tests      # a bit for each Test that an edge from here has
     int32_t rule        # that has matched here, or -1
 
@@ -49,7 +46,8 @@ cdef class Cascade:
     cdef int32_t stages
     cdef vector[Node] nodes
     cdef vector[Edge] edges         # in the order of their sources, and then of their keys
-    cdef vector[Slot] stages_by_literal
+    cdef FlatMap first_edges        # from 1, by key and source
+    cdef FlatMap stages_by_literal
     cdef dict _starting_literals
     cdef uint64_t stages_by_capitals
     cdef vector[uint64_t] stages_by_pair    # by the bit of an item's class, and a bit of the next one's Signs

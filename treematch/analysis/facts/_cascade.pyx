@@ -4,6 +4,7 @@ cimport cython
 from libc.math cimport isnan
 from libcpp.algorithm cimport stable_sort
 
+from treematch._base.flat_map cimport clear_for, put, value_of
 from treematch.analysis._lexicon cimport hash_of, mixed
 from treematch.analysis.facts._expressions cimport *
 from treematch.analysis.facts._items cimport NO_TAG, WORD, Item, as_field
@@ -34,6 +35,10 @@ cdef inline uint64_t edge_key(int test, uint64_t value) noexcept nogil:
     return value << 4 | test
 
 
+cdef inline uint64_t from_node(uint64_t key, uint64_t node) noexcept nogil:
+    return mixed(key, node << 32)  # above the keys of categories and tags, which are small
+
+
 cdef inline uint64_t extended(uint64_t state, Items text, const Item* item) noexcept nogil:
     cdef int32_t piece, at
     for piece in range(item.first, item.last + 1):
@@ -50,27 +55,6 @@ cdef int32_t written_word(Items text, int32_t at, uint64_t* hash) noexcept nogil
         at, pieces = text.items[at].next, pieces + 1
         hash[0] = extended(hash[0], text, &text.items[at]) if text.items[at].hash and pieces <= MOST_PIECES else 0
     return at
-
-
-cdef inline uint64_t look_up(const vector[Slot]& table, uint64_t key) noexcept nogil:
-    cdef size_t mask = table.size() - 1, at = key & mask
-    while table[at].value and table[at].key != key:
-        at = (at + 1) & mask
-    return table[at].value
-
-
-cdef int fill(vector[Slot]& table, dict values) except -1:
-    cdef size_t size = 4, at
-    cdef uint64_t key, value
-    while size < 3 * <size_t>len(values):
-        size *= 2
-    table.assign(size, Slot(0, 0))
-    for key, value in values.items():
-        at = key & (size - 1)
-        while table[at].value:
-            at = (at + 1) & (size - 1)
-        table[at] = Slot(key, value)
-    return 0
 
 
 cdef bint comes_first(const Edge& one, const Edge& other) noexcept nogil:
@@ -113,8 +97,8 @@ cdef void prepare(Cascade cascade, Items text, int32_t at) noexcept nogil:
         class_sign(ANY, 0) | class_sign(HAS_CATEGORY, item.category) | class_sign(HAS_TAG, item.tag),
     )
     item.stages = (
-        (look_up(cascade.stages_by_literal, item.hash) if item.hash else 0)
-        | (look_up(cascade.stages_by_literal, item.joined) if item.joined else 0)
+        (value_of(cascade.stages_by_literal, item.hash) if item.hash else 0)
+        | (value_of(cascade.stages_by_literal, item.joined) if item.joined else 0)
     )
     if item.category == WORD and item.size < 32 and item.capitals == (1U << item.size) - 1:
         item.signs.classes |= class_sign(IN_CAPITALS, 0)
@@ -141,14 +125,10 @@ cdef void follow(
 ) noexcept nogil:
     """Take the items from `first` to `last` along each edge that fits. If `last` is -1, take none."""
     cdef uint64_t key = edge_key(test, value)
-    cdef uint32_t found = cascade.nodes[node].first_edge, end = cascade.nodes[node].end_of_edges, half
-    cdef uint32_t count = end - found
-    while count > 4:  # a node's edges are in the order of their keys
-        half = count // 2
-        found += half if cascade.edges[found + half - 1].key < key else 0
-        count -= half
-    while found < end and cascade.edges[found].key < key:
-        found += 1
+    cdef uint32_t found = value_of(cascade.first_edges, from_node(key, node)), end = cascade.nodes[node].end_of_edges
+    if not found:
+        return
+    found -= 1
     cdef int32_t coming = text.items[last].next if last >= 0 else first
     cdef Signs signs = text.items[coming].signs if coming >= 0 else Signs(0, class_sign(ANY, 0))
     cdef const Edge* edge
@@ -225,6 +205,12 @@ cdef void advance(
             follow(cascade, text, node, test, 0, at, -1, progress, best)
 
 
+cdef inline int32_t next_start(const Item* items, int32_t at, int32_t stage) noexcept nogil:
+    while at >= 0 and not items[at].stages >> stage & 1:
+        at = items[at].next
+    return at
+
+
 cdef int32_t replace(Cascade cascade, Items text, const Progress* match, uint64_t* stages) except -1 nogil:
     """Put one item in place of those that matched, and return it. It has their fields, unless the rule sets others.
 
@@ -283,12 +269,12 @@ cdef class Cascade:
         if not 0 <= stages <= MOST_STAGES:
             raise ValueError(f"there can be at most {MOST_STAGES} stages")
         self.stages = stages
-        self.nodes.assign(stages, Node(Signs(0, 0), 0, 0, 0, -1))
+        self.nodes.assign(stages, Node(Signs(0, 0), 0, 0, -1))
         self._starting_literals = {}
         self.finish()
 
     def add_node(self):
-        self.nodes.push_back(Node(Signs(0, 0), 0, 0, 0, -1))
+        self.nodes.push_back(Node(Signs(0, 0), 0, 0, -1))
         return self.nodes.size() - 1
 
     def add_edge(self, size_t source, size_t target, Test test, value=0, int32_t variable=-1):
@@ -365,11 +351,15 @@ cdef class Cascade:
                     if (edge.next.literals if bit < 64 else edge.next.classes) >> bit % 64 & 1:
                         self.stages_by_pair[SIGN_BITS * edge.class_bit + bit] |= 1ULL << edge.source
         stable_sort(self.edges.begin(), self.edges.end(), &comes_first)
+        clear_for(self.first_edges, self.edges.size())
         for at in range(self.edges.size()):
-            if at == 0 or self.edges[at - 1].source != self.edges[at].source:
-                self.nodes[self.edges[at].source].first_edge = at
-            self.nodes[self.edges[at].source].end_of_edges = at + 1
-        fill(self.stages_by_literal, self._starting_literals)
+            edge = &self.edges[at]
+            if at == 0 or comes_first(self.edges[at - 1], edge[0]):
+                put(self.first_edges, from_node(edge.key, edge.source), at + 1)
+            self.nodes[edge.source].end_of_edges = at + 1
+        clear_for(self.stages_by_literal, 2 * len(self._starting_literals))  # most words are not there, so leave room
+        for literal, stages in self._starting_literals.items():
+            put(self.stages_by_literal, literal, stages)
 
     cdef int rewrite(self, Items text) except -1 nogil:
         cdef int32_t stage, at, variable, made
@@ -385,10 +375,11 @@ cdef class Cascade:
             start.stage = stage
             at = 0 if stages >> stage & 1 else -1
             while at >= 0:
-                best.rule = -1
-                if text.items[at].stages >> stage & 1:
-                    start.variables[<int>FIRST] = at
-                    advance(self, text, stage, at, &start, &best)
+                at = next_start(text.items.data(), at, stage)
+                if at < 0:
+                    break
+                best.rule, start.variables[<int>FIRST] = -1, at
+                advance(self, text, stage, at, &start, &best)
                 if best.rule < 0:
                     at = text.items[at].next
                     continue

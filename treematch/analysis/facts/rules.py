@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from ..._base.once import made_once
@@ -39,6 +40,7 @@ class RuleSet:
             self._add_category(rule.result.partition("(")[0])
         self._variables: dict[str, int] = {}
         self._names_in_rule: set[str] = set()
+        self._parsed = cache(lambda source: ast.parse(source, mode="eval").body)  # many recur
         for rule in rules:
             try:
                 self._add_rule(rule)
@@ -95,12 +97,12 @@ class RuleSet:
             raise ValueError("the whole pattern is optional")
         compiler = Compiler(self.cascade, self._variables, self._category)
         name, bracket, fields = rule.result.partition("(")
-        call = ast.parse(f"set({fields}", mode="eval").body if bracket else None
+        call = self._parsed(f"set({fields}") if bracket else None
         keywords = call.keywords if isinstance(call, ast.Call) else []
         if unknown := {str(keyword.arg) for keyword in keywords} - FIELDS.keys():
             raise ValueError(f"there is no field {min(unknown)}")
         assignments = [(FIELDS[str(keyword.arg)], compiler.compile(keyword.value)) for keyword in keywords]
-        condition = compiler.compile(ast.parse(rule.condition, mode="eval").body) if rule.condition else -1
+        condition = compiler.compile(self._parsed(rule.condition)) if rule.condition else -1
         self.cascade.add_rule(ends, self.categories[name], assignments, condition, self._variables.get("counted", -1))
 
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,12 +54,13 @@ def _spellings(word: str) -> list[str]:
     return [word[: found.start()] + choice + ending for choice in found[1].split(",") for ending in endings]
 
 
+def _capitals(run: str) -> int:
+    return sum(letter.isupper() << at for at, letter in enumerate(run))
+
+
 def _literals(word: str) -> list[Element]:
     runs = [word] if word.isalpha() and word.isascii() else _RUN.findall(normal_form(word, lowercase=False))
-    return [
-        Literal(run.lower(), 0 if run.islower() else sum(letter.isupper() << at for at, letter in enumerate(run)))
-        for run in runs
-    ]
+    return [Literal(lower := run.lower(), 0 if lower == run else _capitals(run)) for run in runs]
 
 
 def _elements(token: str) -> list[Element]:
@@ -72,19 +74,21 @@ def _elements(token: str) -> list[Element]:
     return [Group(list(map(_literals, _spellings(token))))] if "{" in token else _literals(token)
 
 
-def _alternatives(tokens: Iterator[str], closing: str | None) -> list[list[Element]]:
+def _alternatives(
+    tokens: Iterator[str], closing: str | None, elements: Callable[[str], list[Element]]
+) -> list[list[Element]]:
     alternatives: list[list[Element]] = [[]]
     for token in tokens:
         if token == closing:
             break
         if token in _CLOSING:
-            alternatives[-1].append(Group(_alternatives(tokens, _CLOSING[token]), is_optional=token == "["))
+            alternatives[-1].append(Group(_alternatives(tokens, _CLOSING[token], elements), is_optional=token == "["))
         elif token in _CLOSING.values():
             raise ValueError(f"{token} closes nothing")
         elif token == "|":
             alternatives.append([])
         else:
-            alternatives[-1] += _elements(token)
+            alternatives[-1] += elements(token)
     else:
         if closing:
             raise ValueError(f"{closing} is missing")
@@ -112,6 +116,7 @@ def _statements(path: Path) -> Iterator[tuple[str, str]]:
 def read_rules(paths: Sequence[Path], given_macros: Mapping[str, str]) -> list[Rule]:
     """A macro holds from its definition on, in later files too."""
     macros, rules = dict(given_macros), []
+    elements = cache(_elements)  # most tokens recur
 
     def expanded(text: str) -> str:
         return _MACRO.sub(lambda name: f"( {macros[name[0]]} )", text)
@@ -125,7 +130,7 @@ def read_rules(paths: Sequence[Path], given_macros: Mapping[str, str]) -> list[R
                 elif " -> " in statement:
                     pattern, _, action = statement.partition(" -> ")
                     result, _, condition = action.partition(" if ")
-                    group = Group(_alternatives(iter(expanded(pattern).split()), None))
+                    group = Group(_alternatives(iter(expanded(pattern).split()), None, elements))
                     rules.append(Rule(stage, group, result, condition, place))
                 elif _MACRO.fullmatch((definition := statement.partition(" = "))[0]):
                     macros[definition[0]] = expanded(definition[2])

@@ -1,9 +1,10 @@
 # What the judge's network reads of an aligned pair. Every number is a byte from 0 to FULL, so none is rounded again.
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
-from libcpp.unordered_map cimport unordered_map
+from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
+from treematch._base.aligned cimport AlignedFloats
+from treematch._base.flat_map cimport FlatMap
 from treematch.alignment cimport Aligner
 from treematch.analysis cimport Key
 
@@ -42,7 +43,7 @@ cdef struct Contrast:
 
 
 cdef class WordRows:
-    cdef unordered_map[uint64_t, int32_t] rows
+    cdef FlatMap rows
     cdef int32_t count
 
 
@@ -55,7 +56,7 @@ cdef class Evidence:
     cdef vector[Ids] ids
     cdef vector[Neighbours] neighbours
     cdef vector[Contrast] contrasts
-    cdef vector[float] _phrases
+    cdef AlignedFloats _phrases
     cdef vector[float] _weights
     cdef vector[float] _covered
     cdef vector[int32_t] _waiting

@@ -1,14 +1,15 @@
 """Describes each word of an aligned pair, and how it compares with its counterpart."""
 
 cimport cython
-from cython.operator cimport dereference
 from libc.math cimport fabs
+from libc.stdint cimport uint32_t
 
+from treematch._base.bytes cimport to_bytes
+from treematch._base.flat_map cimport clear_for, put, value_of
 from treematch._base.products cimport add_scaled, dot, make_unit, set_scaled
 from treematch.alignment cimport RESPELLED, Link, WordPair, word_pair
 from treematch.analysis cimport *
 from treematch.judging._features cimport FeatureKernel
-from treematch._base.bytes cimport to_bytes
 from treematch.parsing.label_ids cimport CAPITALIZED, UPPER
 
 from collections import namedtuple
@@ -24,7 +25,7 @@ cdef float COSINE_SHARE = 0.25  # beside sameness, in choosing a counterpart
 
 
 cdef inline uint8_t flag(bint holds) noexcept nogil:
-    return FULL if holds else 0
+    return FULL * (holds != 0)
 
 
 cdef inline uint8_t share(float value) noexcept nogil:
@@ -37,18 +38,16 @@ cdef class WordRows:
 
     def __cinit__(self, dict rows not None):
         self.count = FIRST_WORD + 1
+        clear_for(self.rows, 2 * len(rows))
         for word, row in rows.items():
             if not 0 <= row < 1 << 24:
                 raise ValueError(f"the word {word!r} has the row {row}")
-            self.rows[hash_of(word)] = FIRST_WORD + 1 + row
+            put(self.rows, hash_of(word), FIRST_WORD + 1 + row)
             self.count = max(self.count, FIRST_WORD + 2 + row)
 
 
 cdef inline int32_t row_of(WordRows listed, const Word* word) noexcept nogil:
-    cdef unordered_map[uint64_t, int32_t].iterator found = listed.rows.find(word.form.hash)
-    if found == listed.rows.end() and word.lemma != word.form:
-        found = listed.rows.find(word.lemma.hash)
-    return <int32_t>FIRST_WORD if found == listed.rows.end() else dereference(found).second
+    return value_of(listed.rows, word.form.hash) or value_of(listed.rows, word.lemma.hash) or <size_t>FIRST_WORD
 
 
 @cython.final
@@ -155,9 +154,10 @@ cdef class Evidence:
 
     cdef inline bint _correspond(self, int side, int32_t own, int32_t other) noexcept nogil:
         """Tell whether two places hold aligned words, or both hold none."""
-        cdef bint has_own = 0 <= own < self.aligner.likeness.texts[side].size
-        cdef bint has_other = 0 <= other < self.aligner.likeness.texts[1 - side].size
-        return self.aligner.differences.alignment[side][own] == other if has_own and has_other else has_own == has_other
+        cdef bint has_own = <uint32_t>own < <uint32_t>self.aligner.likeness.texts[side].size
+        cdef bint has_other = <uint32_t>other < <uint32_t>self.aligner.likeness.texts[1 - side].size
+        cdef bint are_aligned = self.aligner.differences.alignment[side][own * has_own] == other
+        return (has_own == has_other) & (are_aligned | (not has_own))  # without branches, which would often be missed
 
     cdef void _contrast(self, int side, int32_t at) noexcept nogil:
         cdef const Text** texts = self.aligner.likeness.texts
@@ -168,7 +168,7 @@ cdef class Evidence:
         cdef const Word* other = &texts[1 - side].words[its]
         cdef const WordPair* pair = word_pair(self.aligner.likeness, side, at, its)
         cdef const Link* link = &self.aligner.findings.links[side][self.aligner.shortener.sources[side][at]]
-        cdef Contrast* out = &self.contrasts[place]
+        cdef Contrast out  # a byte written through a pointer would make the compiler read all else again
         out.is_aligned = flag(self.aligner.differences.alignment[side][at] >= 0)
         out.sameness, out.cosine = share(pair.sameness), share(pair.cosine)
         out.coverage, out.best_sameness = share(link.coverage), share(link.best)
@@ -198,6 +198,7 @@ cdef class Evidence:
             self.ids[place].change += 1 + min(<int>self.aligner.findings.changes[link.owner].kind, <int>REMOVED)
             out.is_likely = flag(self.aligner.findings.changes[link.owner].likely)
             out.is_sure = flag(self.aligner.findings.changes[link.owner].sure)
+        self.contrasts[place] = out
 
 
 def gathered(

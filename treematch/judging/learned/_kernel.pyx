@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t
 
 from treematch.alignment cimport Aligner, Link
-from treematch.analysis cimport ADDED, REMOVED, REPLACED, ROLES_CHANGED
+from treematch.analysis cimport ADDED, REMOVED, REPLACED, ROLES_CHANGED, AnalyzedTexts
 from treematch.judging._features cimport FeatureKernel
 from treematch.judging.learned._evidence cimport Evidence, WordRows
 from treematch.judging.learned._network cimport Logits, Network, Weights
@@ -15,7 +15,10 @@ from collections import namedtuple
 import numpy as np
 
 # A row of `logits` has the answers for the right text, those for the left, and the verdict.
-Judged = namedtuple("Judged", "features logits sure_kinds changes alignments")
+Judged = namedtuple("Judged", "features logits sure_kinds changes")
+
+cdef enum:
+    SHORT_TEXT = 128  # words
 
 
 @cython.final
@@ -34,6 +37,19 @@ cdef class JudgeKernel:
             raise ValueError("the network reads more features than are measured")
         self.measurer, self.aligner, self.telling_loss = measurer, measurer.aligner, telling_loss
         self.network = Network(weights, Evidence(measurer.aligner, listed))
+
+    def turn_to(self, AnalyzedTexts texts not None):
+        """Keep the memory for other texts, and tell whether they fit."""
+        return self.aligner.turn_to(texts)
+
+    def rest(self):
+        """Let go of the texts, and tell whether they were short enough to have left little memory in use."""
+        cdef size_t at
+        cdef int32_t longest = 0
+        for at in range(self.aligner.texts.texts.size()):
+            longest = max(longest, self.aligner.texts.texts[at].size)
+        self.aligner.turn_to(AnalyzedTexts())
+        return longest <= SHORT_TEXT
 
     cdef int _judge_pair(self, size_t left, size_t right, float* features, Logits* out) except -1 nogil:
         cdef int at
@@ -85,9 +101,8 @@ cdef class JudgeKernel:
 
     def judge(
         self, const Py_ssize_t[::1] left not None, const Py_ssize_t[::1] right not None, bint with_changes=False,
-        bint with_alignments=False,
     ):
-        """Judge each pair of positions. The lists of Changes and the Alignments are empty unless asked for."""
+        """Judge each pair of positions. The lists of Changes are empty unless asked for."""
         features = self.measurer.empty_rows(left.shape[0], right.shape[0])
         logits = np.empty((left.shape[0], sizeof(Logits) // sizeof(float)), dtype=np.float32)
         sure_kinds = np.zeros(left.shape[0], dtype=np.uint16)
@@ -99,9 +114,9 @@ cdef class JudgeKernel:
                 for pair in range(left.shape[0]):
                     self._judge_pair(left[pair], right[pair], &feature_rows[pair, 0], <Logits*>&logit_rows[pair, 0])
                     kinds[pair] = self.aligner.findings.sure_kinds()
-                    if with_changes or with_alignments:
+                    if with_changes:
                         self._weigh_changes()
-                    self.aligner.note(with_changes, with_alignments)
+                        self.aligner.note_changes()
         finally:
-            changes, alignments = self.aligner.take_notes()
-        return Judged(features, logits, sure_kinds, changes, alignments)
+            changes = self.aligner.take_changes()
+        return Judged(features, logits, sure_kinds, changes)

@@ -1,6 +1,7 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t
 from libcpp.vector cimport vector
 
+from treematch._base.aligned cimport AlignedFloats
 from treematch.judging.learned._evidence cimport Evidence
 
 # The layers, in the order in which they run.
@@ -43,7 +44,7 @@ cdef class Network:
     cdef Weights weights
     cdef Evidence evidence
     cdef vector[float] losses       # a probability per word
-    cdef vector[float] _sums
+    cdef AlignedFloats _sums
     cdef vector[uint8_t] _inputs
     cdef vector[uint8_t] _states
     cdef vector[uint8_t] _comparisons

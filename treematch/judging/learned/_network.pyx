@@ -4,9 +4,9 @@ cimport cython
 from libc.math cimport expf, log1pf
 from libc.string cimport memcpy, memset
 
-from treematch._base.products cimport add_scaled
+from treematch._base.bytes cimport add_products, contrast, to_bytes
+from treematch._base.products cimport sum_chosen
 from treematch.judging.learned._evidence cimport FULL, Contrast, Neighbours, as_byte
-from treematch._base.bytes cimport add_products, to_bytes
 
 cdef enum:
     STEPS = 32          # of a byte, in an activation of 1
@@ -22,15 +22,6 @@ cdef inline void keep_larger(uint8_t* largest, const uint8_t* other, int32_t siz
     cdef int32_t at
     for at in range(size):
         largest[at] = largest[at] if largest[at] > other[at] else other[at]
-
-
-cdef inline void contrast(const uint8_t* one, const uint8_t* other, int32_t size, uint8_t* out) noexcept nogil:
-    """Write how far apart two states are, and then their product."""
-    cdef int32_t at
-    for at in range(size):
-        out[at] = one[at] - other[at] if one[at] > other[at] else other[at] - one[at]
-    for at in range(size):
-        out[size + at] = (one[at] * other[at] + 64) >> 7
 
 
 cdef inline void add_bytes(float* total, const uint8_t* state, float weight, int32_t size) noexcept nogil:
@@ -123,11 +114,11 @@ cdef class Network:
 
     cdef int _start_sums(self, int first_id, int end_id) except -1 nogil:
         cdef const int32_t* ids = <const int32_t*>self.evidence.ids.data()
-        cdef int32_t word, at, width = self.weights.width
-        self._sums.assign(self.evidence.starts[2] * width, 0)
+        cdef const float* table = &self.weights.table[0, 0]
+        cdef int32_t word, width = self.weights.width
+        self._sums.resize(self.evidence.starts[2] * width)
         for word in range(self.evidence.starts[2]):
-            for at in range(first_id, end_id):
-                add_scaled(&self._sums[word * width], &self.weights.table[ids[word * ALL_IDS + at], 0], 1, width)
+            sum_chosen(table, ids + word * ALL_IDS + first_id, end_id - first_id, width, &self._sums[word * width])
         return 0
 
     cdef int _mix(self, Stage stage, uint8_t* states) except -1 nogil:
@@ -151,14 +142,17 @@ cdef class Network:
 
     cdef int _compare(self) except -1 nogil:
         cdef int32_t word, width = self.weights.width, size = self.evidence.starts[2]
+        cdef const uint8_t* own
+        cdef const uint8_t* other
         cdef uint8_t* row
         self._start_sums(WORD_IDS, ALL_IDS)
         self._inputs.resize(size * (4 * width + sizeof(Contrast)))
         for word in range(size):
             row = &self._inputs[word * (4 * width + sizeof(Contrast))]
-            memcpy(row, &self._states[word * width], width)
-            memcpy(row + width, &self._states[self.evidence.neighbours[word].counterpart * width], width)
-            contrast(row, row + width, width, row + 2 * width)
+            own, other = &self._states[word * width], &self._states[self.evidence.neighbours[word].counterpart * width]
+            memcpy(row, own, width)
+            memcpy(row + width, other, width)
+            contrast(own, other, width, row + 2 * width)
             memcpy(row + 4 * width, &self.evidence.contrasts[word], sizeof(Contrast))
         return self._apply(COMPARISON, size, self._comparisons.data())
 

@@ -9,14 +9,14 @@ from cwembed import storage
 
 from ...analysis import AnalyzedBatch, Analyzer
 from ...languages import Language
+from .._scores import scores
 from ..features import IDENTICAL, Extractor
 from ..judgements import Indices, Judgements, Scores
 from ..saved_inputs import inputs_from_arrays, inputs_to_arrays
 from ..two_labels import PARTIAL_FEATURES, partial_share
 from . import weights
 from ._evidence import WordRows
-from ._kernel import JudgeKernel
-from ._scores import scores
+from ._kernel import Judged, JudgeKernel
 
 ANSWERS = ("supported", "neither", "contradicted")
 TELLING_LOSS = 0.25  # from here on, a word is a reason for a verdict
@@ -39,23 +39,33 @@ class LearnedJudge:
         self.input_names, self.arrays, self.rows = inputs.names, arrays, dict(rows)
         self.extractor = inputs.with_names(list(dict.fromkeys([*inputs.names, IDENTICAL, *PARTIAL_FEATURES])))
         self._weights, self._listed = weights.loaded(arrays), WordRows(self.rows)
+        self._idle: list[JudgeKernel] = []  # making one, and its memory, takes as long as judging a pair
 
     def kernel(self, batch: AnalyzedBatch) -> JudgeKernel:
         return JudgeKernel(self.extractor.kernel(batch), self._listed, self._weights, TELLING_LOSS)
 
-    def judge(
-        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
-    ) -> Judgements:
-        return self.judge_and_measure(batch, left, right, changes, alignments)[0]
+    def _judged(self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool) -> Judged:
+        try:
+            kernel = self._idle.pop()
+        except IndexError:
+            kernel = self.kernel(batch)
+        kernel = kernel if kernel.turn_to(batch.texts) else self.kernel(batch)
+        judged = kernel.judge(left, right, changes)
+        if kernel.rest():
+            self._idle.append(kernel)
+        return judged
+
+    def judge(self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False) -> Judgements:
+        return self.judge_and_measure(batch, left, right, changes)[0]
 
     def judge_and_measure(
-        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool, alignments: bool
+        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool
     ) -> tuple[Judgements, NDArray[np.float32]]:
         """Also return the extractor's features."""
-        judged = self.kernel(batch).judge(left, right, changes, alignments)
-        is_identical = self.extractor.column(judged.features, IDENTICAL) > 0
+        judged = self._judged(batch, left, right, changes)
+        is_identical = self.extractor.column(judged.features, IDENTICAL)
         found = Scores(*scores(judged.logits, is_identical, partial_share(self.extractor, judged.features), MIXING))
-        return Judgements(found, judged.sure_kinds, judged.changes, judged.alignments), judged.features
+        return Judgements(found, judged.sure_kinds, judged.changes), judged.features
 
     def to_arrays(self, with_vectors: bool = True) -> tuple[storage.Arrays, storage.Settings]:
         arrays, settings = inputs_to_arrays(self.extractor, self.input_names, with_vectors)

@@ -58,9 +58,9 @@ def _partial_share(probabilities: Numbers) -> Numbers:
 
 
 def _read(
-    prior: LearnedJudge, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool, alignments: bool
+    prior: LearnedJudge, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool
 ) -> tuple[Judgements, _Read]:
-    judged, features = prior.judge_and_measure(batch, left, right, changes, alignments)
+    judged, features = prior.judge_and_measure(batch, left, right, changes)
     probabilities, support, similarity, contradiction = judged.scores
     assert support is not None and similarity is not None and contradiction is not None
     same, unsaid = probabilities[:, 2], prior.extractor.column(features, _UNSAID)
@@ -87,10 +87,8 @@ class TunedJudge:
     def _as_unsure(self, changes: Iterable[Change]) -> list[Change]:
         return [change._replace(sure=False) if change.kind in self.lifted else change for change in changes]
 
-    def judge(
-        self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False, alignments: bool = False
-    ) -> Judgements:
-        judged, read = _read(self.prior, batch, left, right, changes, alignments)
+    def judge(self, batch: AnalyzedBatch, left: Indices, right: Indices, changes: bool = False) -> Judgements:
+        judged, read = _read(self.prior, batch, left, right, changes)
         before, support, similarity, contradiction = judged.scores
         same = self.corrections[0].probabilities(read.inputs)
         same = np.where(read.vetoes & self._kept, np.minimum(same, before[:, 2]), same)
@@ -105,7 +103,6 @@ class TunedJudge:
             Scores(probabilities, np.maximum(support, same[:, None]), similarity, np.minimum(contradiction, 1 - same)),
             (judged.sure_kinds & self._kept).astype(np.uint16),
             list(map(self._as_unsure, judged.changes)),
-            [one._replace(changes=self._as_unsure(one.changes)) for one in judged.alignments],
         )
 
     def to_arrays(self) -> tuple[storage.Arrays, storage.Settings]:
@@ -140,7 +137,7 @@ def tune(
     def read_chunk(chunk: list[tuple[Side, Side]]) -> _Read:
         batch = prior.extractor.analyzer.analyze([side for pair in chunk for side in pair])
         left = np.arange(0, len(batch), 2, dtype=np.intp)
-        return _read(prior, batch, left, left + 1, changes=False, alignments=False)[1]
+        return _read(prior, batch, left, left + 1, changes=False)[1]
 
     inputs, *others = zip(*ordered_map(read_chunk, chunked(pairs, _PAIRS_PER_TASK), workers), strict=True)
     logits, features, bags = zip(*inputs, strict=True)

@@ -7,14 +7,35 @@ learns the moves that lose the fewest gold arcs from there (Goldberg and Nivre 2
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
+from libc.stdint cimport int8_t, int16_t, int32_t
 from libc.string cimport memmove
 from libcpp.vector cimport vector
 
 from treematch.parsing.tokens cimport LONGEST_SENTENCE, Stage, Word, Words, no_word
 
-from ._linear cimport Features, Weights, WeightTable
-from ._phrase cimport Phrase, adopt, bucket, phrase_of
+from ._linear cimport Features, Learner, Weights, WeightTable, highest
+from ._phrase cimport Phrase, adopt, phrase_of
+
+cdef extern from "pair_features.h" nogil:
+    enum:
+        CELLS_PER_PAIR
+
+    struct Lookup:
+        pass
+
+    void describe_pair(Features*, WeightTable, Phrase** pair, const Word* words)
+    void describe_surroundings(Features*, WeightTable, Phrase** pair, const Word* words)
+    Lookup* list_all(Lookup*, WeightTable, Phrase** pair, const Word* words)
+    Lookup* list_after_move(
+        Lookup*, WeightTable, Phrase** joined, const Word* words, int before, int after, bint grew_left)
+
+cdef extern from * nogil:
+    """
+    #define SIMD_BODY "treematch/parsing/stages/cell_sums.h"
+    #include "cwembed/simd/each_target.h"
+    """
+    void fill_cells "SIMD_PICK(fill_cells)"(const int8_t* table, const Lookup* start, const Lookup* end, int16_t* cells)
+    void sum_cells "SIMD_PICK(sum_cells)"(const int16_t* cells, float* scores)
 
 cdef enum:
     REACH = 2  # phrases seen on each side of a pair
@@ -23,111 +44,13 @@ cdef enum:
 
 # Move 2 × p + side joins the phrases at p and p + 1 of `pending`; side 0 makes the left one the head.
 cdef struct State:
-    const Word* words
+    Word* words
     int length, count  # of words, and of pending phrases
     Phrase phrases[LONGEST_SENTENCE + 1]
     Phrase* pending[ROOM]  # with REACH blanks at each end
-    float pair_scores[2 * ROOM]  # the part of `scores` that outlasts changes to the neighbours
+    float pair_scores[2 * ROOM]  # for a learner, the part of `scores` that outlasts changes to the neighbours
     float scores[2 * ROOM]
-
-
-cdef void describe_pair(Features* features, WeightTable table, const State* state, int at) noexcept nogil:
-    cdef const Phrase* a = state.pending[at]
-    cdef const Phrase* b = state.pending[at + 1]
-    cdef const Word* a_edge = &state.words[a.last]
-    cdef const Word* b_edge = &state.words[b.first]
-    cdef int distance = bucket(b.position - a.position)
-    features.start(table, 0)
-    features.add(a.form, a.tag)
-    features.add(b.form, b.tag)
-    features.add(a.fine_tag, a.leftmost, a.rightmost)
-    features.add(b.fine_tag, b.leftmost, b.rightmost)
-    features.add(a.tag, a.left_tags)
-    features.add(b.tag, b.right_tags)
-    features.add(a.fine_tag, b.fine_tag)
-    features.add(a.state, b.state)
-    features.add(a.state, b.state, distance)
-    features.add(a.fine_tag, b.fine_tag, distance)
-    features.add(a.form, b.form)
-    features.add(a.form, b.state)
-    features.add(a.state, b.form)
-    features.add(a.form, b.fine_tag, b.leftmost)
-    features.add(a.fine_tag, a.rightmost, b.form)
-    features.add(a.narrow, b.state)
-    features.add(a.state, b.narrow)
-    features.add(a.topic, a.tag, b.fine_tag)
-    features.add(a.fine_tag, b.topic, b.tag)
-    features.add(a.broad, b.broad)
-    features.add(a.narrow, b.narrow)
-    features.add(a.topic == b.topic, a.broad == b.broad, a.fine_tag == b.fine_tag, b.state)
-    features.add(a.tag, b.tag, a.ending, b.ending)
-    features.add(a.state, b.state, a.shape, b.shape)
-    features.add(a.tag, b.tag, a.leftmost, b.leftmost)
-    features.add(a.tag, b.tag, a.rightmost, b.rightmost)
-    features.add(a.fine_tag, b.fine_tag, a.rightmost, b.leftmost)
-    features.add(a.tag, b.tag, a.leftmost, b.rightmost)
-    features.add(a.tag, b.fine_tag, b.left_tags)
-    features.add(a.state, b.state, a.right_tags)
-    features.add(a.tag, b.tag, a.left_tags, b.left_tags)
-    features.add(a.form, b.marker)
-    features.add(a.narrow, b.marker)
-    features.add(a.topic, b.marker)
-    features.add(a.fine_tag, b.marker, b.tag)
-    features.add(a.tag, b.marker, b.form)
-    features.add(a.tag, b.marker, b.narrow)
-    features.add(a.tag, b.marker, distance)
-    features.add(a.marker, b.marker, a.tag, b.tag)
-    features.add(a.marker, a.tag, b.state)
-    features.add(a.state, b.left_form, b.tag)
-    features.add(a.left_form, a.tag, b.state)
-    features.add(a.tag, b.tag, a.left_form, b.left_form)
-    features.add(a.state, b.auxiliary, b.fine_tag)
-    features.add(a.form, b.right_form, b.tag)
-    features.add(a.state, b.state, a_edge.tag, b_edge.tag)
-    features.add(a.tag, b.tag, b_edge.form)
-    features.add(a.tag, b.tag, a_edge.form)
-    features.add(a.state, b.tag, bucket(a.last - a.first))
-    features.add(a.tag, b.state, bucket(b.last - b.first))
-
-
-cdef void describe_surroundings(Features* features, WeightTable table, const State* state, int at) noexcept nogil:
-    cdef const Phrase* far_left = state.pending[at - 2]
-    cdef const Phrase* left = state.pending[at - 1]
-    cdef const Phrase* a = state.pending[at]
-    cdef const Phrase* b = state.pending[at + 1]
-    cdef const Phrase* right = state.pending[at + 2]
-    cdef const Phrase* far_right = state.pending[at + 3]
-    features.start(table, 1)
-    features.add(left.state, a.state, b.state)
-    features.add(a.state, b.state, right.state)
-    features.add(left.fine_tag, a.fine_tag, b.fine_tag)
-    features.add(a.fine_tag, b.fine_tag, right.fine_tag)
-    features.add(left.tag, a.tag, b.tag, right.tag)
-    features.add(left.state, a.state, b.state, right.state)
-    features.add(far_left.state, left.state, a.tag, b.tag)
-    features.add(a.tag, b.tag, right.state, far_right.state)
-    features.add(left.form, a.tag, b.tag)
-    features.add(a.tag, b.tag, right.form)
-    features.add(left.tag, a.form, b.tag)
-    features.add(a.tag, b.form, right.tag)
-    features.add(a.form, b.tag, right.tag)
-    features.add(left.tag, a.tag, b.form)
-    features.add(left.fine_tag, left.rightmost, a.fine_tag, a.leftmost)
-    features.add(b.fine_tag, b.rightmost, right.fine_tag, right.leftmost)
-    features.add(b.fine_tag, right.state, far_right.fine_tag)
-    features.add(far_left.fine_tag, left.state, a.fine_tag)
-    features.add(b.form, right.form)
-    features.add(left.form, a.form)
-    features.add(b.narrow, right.state)
-    features.add(b.state, right.narrow)
-    features.add(left.narrow, a.state)
-    features.add(b.form, right.marker)
-    features.add(b.state, right.marker, right.tag)
-    features.add(left.form, b.marker)
-    features.add(left.fine_tag, a.state, b.marker)
-    features.add(a.tag, b.tag, right.tag, right.left_tags)
-    features.add(b.tag, right.tag, b.shape, right.shape, a.tag)
-    features.add(b.state, far_right.form, right.tag)
+    int16_t cells[LONGEST_SENTENCE * CELLS_PER_PAIR]  # for finished weights, those of each pair's features
 
 
 cdef inline int head_of(const State* state, int move) noexcept nogil:
@@ -139,24 +62,48 @@ cdef inline int dependent_of(const State* state, int move) noexcept nogil:
 
 
 cdef inline int best_move(const State* state) noexcept nogil:
-    cdef int move, best = 2 * REACH
-    cdef float most = state.scores[best]
-    for move in range(best + 1, 2 * (REACH + state.count - 1)):
-        if state.scores[move] > most:
-            best, most = move, state.scores[move]
-    return best
+    return 2 * REACH + highest(&state.scores[2 * REACH], 2 * (state.count - 1))
 
 
 cdef void join(State* state, int move) noexcept nogil:
     cdef int at = move // 2
     cdef Phrase* head = &state.phrases[head_of(state, move)]
     cdef size_t after = state.count + 2 * REACH - at - 2
+    state.words[dependent_of(state, move)].head = head.position + 1
     adopt(head, &state.phrases[dependent_of(state, move)])
     state.pending[at] = head
     memmove(&state.pending[at + 1], &state.pending[at + 2], after * sizeof(Phrase*))
     memmove(&state.scores[2 * at + 2], &state.scores[2 * at + 4], 2 * after * sizeof(float))
-    memmove(&state.pair_scores[2 * at + 2], &state.pair_scores[2 * at + 4], 2 * after * sizeof(float))
     state.count -= 1
+
+
+cdef inline void settle(State* state, WeightTable table, const Lookup* lookups, const Lookup* last, int begin,
+                        int end) noexcept nogil:
+    """Read the weights that were listed, and score the pairs from `begin` up to `end`."""
+    cdef int at
+    fill_cells(<const int8_t*> table.weights, lookups, last, state.cells)
+    for at in range(begin, end):
+        sum_cells(&state.cells[state.pending[at].last * CELLS_PER_PAIR], &state.scores[2 * at])
+
+
+cdef void parse(State* state, WeightTable table) noexcept nogil:
+    """With finished weights, only the features that a move changes are looked up again."""
+    cdef Lookup lookups[AT_ONCE * CELLS_PER_PAIR]
+    cdef Lookup* last
+    cdef int at, move, before, after, begin = REACH, end
+    while begin < REACH + state.count - 1:
+        last, end = lookups, min(begin + AT_ONCE, REACH + state.count - 1)
+        for at in range(begin, end):
+            last = list_all(last, table, &state.pending[at], state.words)
+        settle(state, table, lookups, last, begin, end)
+        begin = end
+    while state.count > 1:
+        move = best_move(state)
+        join(state, move)
+        at = move // 2
+        before, after = at - REACH, REACH + state.count - 1 - at
+        last = list_after_move(lookups, table, &state.pending[at], state.words, before, after, move % 2)
+        settle(state, table, lookups, last, at - min(before, REACH + 1), at + min(after, REACH + 1))
 
 
 cdef void count_lost_arcs(const State* state, const int32_t* gold, int* losses) noexcept nogil:
@@ -180,9 +127,11 @@ cdef void count_lost_arcs(const State* state, const int32_t* gold, int* losses) 
 @cython.final
 cdef class EasyFirst(Stage):
     cdef Weights weights
+    cdef bint is_learning
 
     def __cinit__(self, Weights weights not None):
         self.weights = weights
+        self.is_learning = isinstance(weights, Learner)
 
     cdef void rescore(self, State* state, int first, int last, int reach) noexcept nogil:
         """Score the pairs from `first` to `last` anew, and the surroundings of `reach` more on each side."""
@@ -191,9 +140,9 @@ cdef class EasyFirst(Stage):
         cdef int at, begin = max(REACH, first - reach), end = min(last + reach + 1, REACH + state.count - 1)
         # Describing them all before scoring any gives their weights time to arrive from memory.
         for at in range(max(begin, first), min(end, last + 1)):
-            describe_pair(&pairs[at - begin], self.weights.table, state, at)
+            describe_pair(&pairs[at - begin], self.weights.table, &state.pending[at], state.words)
         for at in range(begin, end):
-            describe_surroundings(&surroundings[at - begin], self.weights.table, state, at)
+            describe_surroundings(&surroundings[at - begin], self.weights.table, &state.pending[at], state.words)
         for at in range(begin, end):
             if first <= at <= last:
                 self.weights.score_two(&pairs[at - begin], &state.pair_scores[2 * at])
@@ -203,9 +152,9 @@ cdef class EasyFirst(Stage):
 
     cdef void reward(self, State* state, int move, float sign) noexcept nogil:
         cdef Features features
-        describe_pair(&features, self.weights.table, state, move // 2)
+        describe_pair(&features, self.weights.table, &state.pending[move // 2], state.words)
         self.weights.update(&features, move % 2, sign)
-        describe_surroundings(&features, self.weights.table, state, move // 2)
+        describe_surroundings(&features, self.weights.table, &state.pending[move // 2], state.words)
         self.weights.update(&features, move % 2, sign)
 
     cdef int learn_move(self, State* state, const int32_t* gold, bint explore) noexcept nogil:
@@ -246,12 +195,17 @@ cdef class EasyFirst(Stage):
             words[at].head = 0
             state.phrases[at] = phrase_of(&words[at], at)
             state.pending[REACH + at] = &state.phrases[at]
+        if gold == NULL and not self.is_learning:
+            parse(&state, self.weights.table)
+            return
         for at in range(length // AT_ONCE + 1):
             self.rescore(&state, REACH + at * AT_ONCE, REACH + (at + 1) * AT_ONCE - 1, 0)
         while state.count > 1:
             move = best_move(&state) if gold == NULL else self.learn_move(&state, gold, explore)
-            words[dependent_of(&state, move)].head = head_of(&state, move) + 1
             join(&state, move)
+            at = move // 2
+            memmove(&state.pair_scores[2 * at + 2], &state.pair_scores[2 * at + 4],
+                    2 * (state.count + 2 * REACH - at - 1) * sizeof(float))
             self.rescore(&state, move // 2 - 1, move // 2, REACH)
 
     cdef void run(self, Words batch) noexcept nogil:

@@ -20,6 +20,7 @@ class Lemmatized(NamedTuple):
     keys: list[str]
     key_ids: NDArray[np.int32]
     lemma_ids: NDArray[np.int32]
+    rare: list[int]
 
 class Lemmatizer:
     def __init__(

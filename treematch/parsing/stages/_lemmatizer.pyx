@@ -2,12 +2,12 @@
 
 cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 from libcpp.vector cimport vector
 
 from treematch.parsing.label_ids cimport WITH_DIGIT
-from treematch.parsing.tokens cimport STEM_BEFORE_SUFFIX, HashTable, Letter, Word, Words, hash_of_last
+from treematch.parsing.tokens cimport STEM_BEFORE_SUFFIX, HashTable, Letter, Word, Words, fetch_slot, hash_of_last
 
 from collections import namedtuple
 
@@ -21,15 +21,21 @@ cpdef enum Scope:
 
 cdef enum:
     LONGEST_ENDING = 5
+    AHEAD = 3   # words, whose rules are on their way from memory
 
 MAX_ENDING = LONGEST_ENDING
 
-Lemmatized = namedtuple("Lemmatized", "keys key_ids lemma_ids")
+Lemmatized = namedtuple("Lemmatized", "keys key_ids lemma_ids rare")
 
 # Distinct strings, end to end, with an open-addressed index.
 cdef struct Pool:
     vector[uint32_t] codes
     vector[int32_t] starts, slots
+
+# The lemma that a string of the pool had when it was last a word, and all else that this depended on.
+cdef struct Reading:
+    uint64_t circumstances
+    int32_t lemma
 
 
 cpdef inline uint32_t rule_key(Scope scope, uint32_t form, uint32_t tag) noexcept nogil:
@@ -127,33 +133,53 @@ cdef class Lemmatizer:
                     return True
         return False
 
+    cdef int number_lemma(self, Pool* pool, vector[Reading]& readings, const Letter* letters, const Word* word,
+                          int key) noexcept nogil:
+        cdef uint64_t circumstances = (
+            <uint64_t> word.form << 32 | word.shape << 24 | word.role << 16 | word.tag << 8 | word.fine_tag
+        )
+        if key >= 0 and readings[key].lemma >= 0 and readings[key].circumstances == circumstances:
+            return readings[key].lemma
+        cdef int lemma = number_last(pool) if self.write_lemma(pool, letters, word) else key
+        if key >= 0:
+            readings[key] = Reading(circumstances, lemma)
+        return lemma
+
     def lemmatize(self, Words batch not None):
         """Return distinct strings, and the words' and the lemmas' positions among them.
 
-        A word whose letters are less than its normal form has -1, and so has a lemma that is that word.
+        A word whose letters are less than its normal form is `rare`. It has -1, and so has a lemma that is that word.
         """
         numbers = np.empty((2, len(batch)), dtype=np.int32)
         cdef int32_t[:, ::1] view = numbers
         cdef const Letter* letters = batch.letters.data()
         cdef const Word* word
         cdef Pool pool
+        cdef vector[Reading] readings
+        cdef vector[size_t] rare
         cdef size_t at
+        readings.assign(2 * len(batch), Reading(0, -1))
         pool.slots.assign(1 << (3 * len(batch)).bit_length(), -1)
         pool.starts.push_back(0)
         pool.codes.reserve(64)
         with nogil:
             for at in range(batch.words.size()):
+                if at + AHEAD < batch.words.size():
+                    word = &batch.words[at + AHEAD]
+                    fetch_slot(self.rules, rule_key(WORD_AND_FINE_TAG, word.form, word.fine_tag))
+                    fetch_slot(self.rules, rule_key(WORD_AND_TAG, word.form, word.tag))
                 word = &batch.words[at]
                 if write_letters(&pool, letters, word.begin, word.end):
                     pool.codes.resize(pool.starts.back())
                     view[0, at] = -1
+                    rare.push_back(at)
                 else:
                     view[0, at] = number_last(&pool)
-                view[1, at] = number_last(&pool) if self.write_lemma(&pool, letters, word) else view[0, at]
+                view[1, at] = self.number_lemma(&pool, readings, letters, word, view[0, at])
         strings = [
             PyUnicode_FromKindAndData(
                 PyUnicode_4BYTE_KIND, pool.codes.data() + pool.starts[at], pool.starts[at + 1] - pool.starts[at]
             )
             for at in range(pool.starts.size() - 1)
         ]
-        return Lemmatized(strings, *numbers)
+        return Lemmatized(strings, numbers[0], numbers[1], rare)

@@ -8,3 +8,4 @@ cdef class Lexicon(Stage):
     cdef const uint8_t[:, ::1] entries
 
     cdef Entry entry(self, uint32_t form) noexcept nogil
+    cdef Entry entry_at(self, int row) noexcept nogil

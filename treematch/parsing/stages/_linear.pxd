@@ -10,11 +10,19 @@ cdef extern from "hashed_features.h" nogil:
         uint32_t offsets[64]
         int count
         void start(WeightTable, uint64_t)
+        void start_narrow(WeightTable, uint64_t)
         void add(uint64_t)
         void add(uint64_t, uint64_t)
         void add(uint64_t, uint64_t, uint64_t)
         void add(uint64_t, uint64_t, uint64_t, uint64_t)
         void add(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t)
+
+cdef extern from * nogil:
+    """
+    #define SIMD_BODY "treematch/parsing/stages/highest.h"
+    #include "cwembed/simd/each_target.h"
+    """
+    int highest "SIMD_PICK(highest)"(const float* scores, int count)
 
 cdef enum:
     COLUMNS = 64
@@ -39,14 +47,6 @@ cdef class Learner(Weights):
     cdef float dropout
 
     cdef bint drops(self) noexcept nogil
-
-
-cdef inline int highest(const float* scores, int count) noexcept nogil:
-    cdef int column, best = 0
-    for column in range(1, count):
-        if scores[column] > scores[best]:
-            best = column
-    return best
 
 
 cdef inline int strongest_rival(float* scores, int count, int gold, float margin) noexcept nogil:

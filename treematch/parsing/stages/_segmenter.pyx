@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from treematch.parsing.tokens cimport (
     PREFIX, SEGMENTED, STEM, STEM_BEFORE_SUFFIX, SUFFIX, Entry, HashTable, Letter, Stage, Word, Words, close_sentence,
-    hash_of, hash_of_first, no_word,
+    fetch_slot, hash_of, hash_of_first, no_word,
 )
 
 from ._lexicon cimport Lexicon
@@ -53,7 +53,7 @@ cdef void describe(Features* features, WeightTable table, const Context* context
     cdef uint32_t opening = hash_of(letters, split.begin, min(split.begin + 2, split.end))
     cdef uint32_t ending = hash_of(letters, max(split.end - 2, split.begin), split.end)
     cdef uint32_t next_letter = hash_of_first(letters, following, 1)
-    features.start(table, 0)
+    features.start_narrow(table, 0)
     features.add(way)
     features.add(way, token.form)
     features.add(split.stem)
@@ -128,6 +128,7 @@ cdef class Segmenter(Stage):
         self.prefix_cuts = [cuts_of([*run.split("|"), ""]) for run in tokenizer.conventions.prefixes]
 
     cdef int list_splits(self, const Letter* letters, const Word* token, Split* splits) noexcept nogil:
+        """List the ways to split a token, as yet without their stems' entries, and return how many there are."""
         cdef int begin, end, count = 1
         cdef Split split
         splits[0] = unsplit(token)
@@ -151,7 +152,7 @@ cdef class Segmenter(Stage):
                 if split.cuts:
                     split.begin, split.end = begin, end
                     split.stem = hash_of(letters, begin, end)
-                    split.entry = self.lexicon.entry(split.stem)
+                    fetch_slot(self.lexicon.table, split.stem)
                     splits[count] = split
                     count += 1
         return count
@@ -159,13 +160,17 @@ cdef class Segmenter(Stage):
     cdef Split choose(self, const Context* context, const uint64_t* gold) noexcept nogil:
         cdef Split splits[MOST_SPLITS]
         cdef float scores[MOST_SPLITS + 1]
-        cdef Features features
+        cdef Features ways[MOST_SPLITS]
         cdef int at, rival, count = self.list_splits(context.letters, context.token, splits)
         if count == 1:
             return splits[0]
+        for at in range(1, count):
+            splits[at].entry = self.lexicon.entry(splits[at].stem)
+        # Describing them all before scoring any gives their weights time to arrive from memory.
         for at in range(count):
-            describe(&features, self.weights.table, context, &splits[at])
-            self.weights.score_two(&features, &scores[at])
+            describe(&ways[at], self.weights.table, context, &splits[at])
+        for at in range(count):
+            self.weights.score_two(&ways[at], &scores[at])
         if gold == NULL:
             return splits[highest(scores, count)]
         # Of two ways to the same cuts, the later has more prefixes.
@@ -173,10 +178,8 @@ cdef class Segmenter(Stage):
             if splits[at].cuts == gold[0]:
                 rival = strongest_rival(scores, count, at, self.weights.margin)
                 if rival != at:
-                    describe(&features, self.weights.table, context, &splits[at])
-                    self.weights.update(&features, 0, 1)
-                    describe(&features, self.weights.table, context, &splits[rival])
-                    self.weights.update(&features, 0, -1)
+                    self.weights.update(&ways[at], 0, 1)
+                    self.weights.update(&ways[rival], 0, -1)
                 self.weights.tick()
                 break
         return splits[highest(scores, count)]

@@ -4,7 +4,7 @@ cimport cython
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdlib cimport calloc, free
 
-from ._words cimport ACCENT, EMOJI, INVISIBLE, LINE_BREAK, POINT, SYMBOL
+from ._words cimport ACCENT, DIGIT, EMOJI, INVISIBLE, LETTER, LINE_BREAK, POINT, SEGMENTED, SPACE, SYMBOL
 
 from .characters import describe, hashed_as
 
@@ -14,6 +14,8 @@ cdef extern from "Python.h":
 cdef enum:
     CODE_POINTS = 0x110000
     ZERO_WIDTH_JOINER = 0x200D
+
+cdef uint32_t PLAIN_KINDS = 1 << SPACE | 1 << LINE_BREAK | 1 << DIGIT | 1 << LETTER | 1 << SEGMENTED
 
 cdef struct Text:
     const void* data
@@ -38,27 +40,36 @@ cdef uint32_t escaped_bracket(const Letter* letters) noexcept nogil:
     return 0
 
 
-cdef void merge_last(vector[Letter]& letters, size_t count, uint32_t code) noexcept nogil:
-    cdef int end = letters.back().end
-    letters.resize(letters.size() - count + 1)
-    letters[letters.size() - 1].code = letters[letters.size() - 1].hashed = code
-    letters[letters.size() - 1].end = end
+cdef Letter* merge_last(Letter* end, size_t count, uint32_t code) noexcept nogil:
+    cdef Letter* merged = end - count
+    merged.code = merged.hashed = code
+    merged.end = end[-1].end
+    return merged + 1
 
 
-cdef void undo_treebank_spelling(vector[Letter]& letters, size_t first) noexcept nogil:
-    cdef size_t size = letters.size()
+cdef Letter* undo_treebank_spelling(const Letter* first, Letter* end) noexcept nogil:
+    """Return where the letters end now."""
     cdef uint32_t bracket
-    if letters.back().code == c"'" and size - first >= 2 and letters[size - 2].code == c"'":
-        merge_last(letters, 2, c'"')
-    elif letters.back().code == c'-' and size - first >= 5:
-        bracket = escaped_bracket(&letters[size - 5])
+    if end - first >= 2 and end[-1].code == c"'" and end[-2].code == c"'":
+        return merge_last(end, 2, c'"')
+    if end - first >= 5 and end[-1].code == c'-':
+        bracket = escaped_bracket(end - 5)
         if bracket:
-            merge_last(letters, 5, bracket)
+            return merge_last(end, 5, bracket)
+    return end
 
 
-cdef void read_text(Text text, const Character* characters, vector[Letter]& letters) noexcept nogil:
-    cdef size_t first = letters.size()
+cdef inline Letter* append(Letter* end, const Character* character, int part, int at, int kind) noexcept nogil:
+    end.code, end.hashed, end.vowel = character.folded[part], character.hashed[part], character.vowels[part]
+    end.start, end.end = at, at + 1
+    end.kind, end.upper, end.lossy = kind, character.upper, character.lossy
+    return end + 1
+
+
+cdef Letter* read_text(Text text, const Character* characters, Letter* first) noexcept nogil:
+    """Write a text's letters from `first` on, and return where they end."""
     cdef const Character* character
+    cdef Letter* end = first
     cdef Letter* last
     cdef uint32_t code, previous = 0
     cdef int at, part, kind
@@ -66,7 +77,11 @@ cdef void read_text(Text text, const Character* characters, vector[Letter]& lett
         code = PyUnicode_READ(text.kind, text.data, at)
         character = &characters[code]
         kind = character.kind
-        last = &letters.back() if letters.size() > first and letters.back().kind > LINE_BREAK else NULL
+        if PLAIN_KINDS >> kind & (character.length == 1):  # nearly all, and no rule applies to them
+            end = append(end, character, 0, at, kind)
+            previous = code
+            continue
+        last = end - 1 if end > first and end[-1].kind > LINE_BREAK else NULL
         if kind == EMOJI and last != NULL and last.kind == EMOJI and (
             previous == ZERO_WIDTH_JOINER
             or (is_flag_half(code) and is_flag_half(last.code) and last.end - last.start == 1)
@@ -78,15 +93,14 @@ cdef void read_text(Text text, const Character* characters, vector[Letter]& lett
                 last.end = at + 1
                 last.lossy |= kind == ACCENT
             else:
-                letters.push_back(Letter(code, code, at, at + 1, SYMBOL, False, True, 0))
+                end[0] = Letter(code, code, at, at + 1, SYMBOL, False, True, 0)
+                end += 1
         elif kind != INVISIBLE:
             for part in range(character.length):
-                letters.push_back(Letter(
-                    character.folded[part], character.hashed[part], at, at + 1, kind, character.upper, character.lossy,
-                    character.vowels[part],
-                ))
+                end = append(end, character, part, at, kind)
             if kind == SYMBOL:
-                undo_treebank_spelling(letters, first)
+                end = undo_treebank_spelling(first, end)
+    return end
 
 
 @cython.final
@@ -115,11 +129,11 @@ cdef class Alphabet:
         return 0
 
     cdef int read(self, list texts, vector[Letter]& letters, vector[int32_t]& starts) except -1:
-        """Append the letters of all texts; `starts` gets where each begins, and the end. Nobody else may
-        hold `texts`, whose strings are read in place."""
+        """Fill `letters` with those of all texts; `starts` gets where each begins, and the end. Nobody else
+        may hold `texts`, whose strings are read in place."""
         cdef vector[Text] views
         cdef Text view
-        cdef Py_ssize_t total = 0
+        cdef Py_ssize_t total = 0, room = 0
         cdef uint32_t code
         cdef int at
         for text in texts:
@@ -135,10 +149,16 @@ cdef class Alphabet:
                 code = PyUnicode_READ(view.kind, view.data, at)
                 if not self._characters[code].kind:
                     self._learn(code)
-        letters.reserve(total)
+                room += max(1, self._characters[code].length)
+        starts.reserve(views.size() + 1)
+        letters.reserve(room)
+        cdef Letter* end
         with nogil:
+            letters.resize(room)
+            end = letters.data()
             starts.push_back(0)
             for view in views:
-                read_text(view, self._characters, letters)
-                starts.push_back(letters.size())
+                end = read_text(view, self._characters, end)
+                starts.push_back(end - letters.data())
+            letters.resize(starts.back())
         return 0

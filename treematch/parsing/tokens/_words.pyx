@@ -27,6 +27,10 @@ cdef Shape shape_of(const Letter* letters, int begin, int end) noexcept nogil:
     return CAPITALIZED if capitals else LOWER
 
 
+cdef as_array(const vector[int32_t]& numbers):
+    return np.frombuffer(bytearray((<const char*> numbers.data())[: numbers.size() * sizeof(int32_t)]), np.int32)
+
+
 cdef class Stage:
     """One step of parsing. Stages run back to back, as taking the GIL between them would mean waiting."""
 
@@ -73,10 +77,25 @@ cdef class Words:
         return numbers
 
     def starts(self):
-        return np.array(self.text_starts, dtype=np.int32)
+        return as_array(self.text_starts)
 
     def sentences(self):
-        return np.array(self.sentence_starts, dtype=np.int32)
+        return as_array(self.sentence_starts)
+
+    def sentence_spans(self):
+        """Return the position of each sentence's text, and its start and end there."""
+        cdef size_t sentence, text = 0
+        cdef const Word* first
+        cdef const Word* last
+        spans = []
+        for sentence in range(self.sentence_starts.size() - 1):
+            while self.text_starts[text + 1] <= self.sentence_starts[sentence]:
+                text += 1
+            first = &self.words[self.sentence_starts[sentence]]
+            last = &self.words[self.sentence_starts[sentence + 1] - 1]
+            if first.begin < last.end:
+                spans.append((text, self.letters[first.begin].start, self.letters[last.end - 1].end))
+        return spans
 
     def forms(self):
         cdef size_t at
@@ -102,7 +121,7 @@ cdef class Words:
             view[2, at] = self.words[at].tag
             view[3, at] = self.words[at].fine_tag
             view[4, at] = self.words[at].relation
-        return Columns(*table)
+        return Columns(table[0], table[1], table[2], table[3], table[4])  # far quicker than iterating
 
     def heads(self):
         """Return heads from 1 within each text, where later sentences hang from the first one's root."""

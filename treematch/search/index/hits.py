@@ -75,19 +75,20 @@ def best_hits(
         theirs = np.array([candidate.by_embedder for candidate in candidates])
         similarities, ranks = blended(similarities, theirs), ranks + _EMBEDDER * theirs
 
-    paraphrases: list[tuple[int, Finding | Judged]] = []
-    others: list[tuple[int, Finding | Judged]] = []
-    for at in np.lexsort((np.array([candidate.position for candidate in candidates]), -ranks.round(9))).tolist():
-        if len(paraphrases) < count and (may_be_paraphrases[at] or len(paraphrases) + len(others) < count):
-            verdict = judge.by_sentence(query.text(0), candidates[at].text) or findings[at]
-            (paraphrases if verdict.label == "paraphrase" else others).append((at, verdict))
+    order = np.lexsort((np.array([candidate.position for candidate in candidates]), -ranks.round(9))).tolist()
+    order = [at for rank, at in enumerate(order) if rank < count or may_be_paraphrases[at]]
+    in_groups = judge.by_sentence([(query.text(0), candidates[at].text) for at in order])
+    verdicts = [(at, in_groups.get(rank, findings[at])) for rank, at in enumerate(order)]
+    verdicts.sort(key=lambda entry: entry[1].label != "paraphrase")
     return [
         Hit(
-            *candidates[at][:3],
+            candidates[at].position,
+            candidates[at].id,
+            candidates[at].text,
             float(similarities[at]),
             verdict.probabilities[PARAPHRASE],
             verdict.label,
             verdict.differences if isinstance(verdict, Judged) else judge.differences(verdict),
         )
-        for at, verdict in [*paraphrases, *others][:count]
+        for at, verdict in verdicts[:count]
     ]
