@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 NUMBER_KEY = "<number>"
 
@@ -57,9 +58,13 @@ def normal_form(word: str, *, lowercase: bool = True, fold_numbers: bool = False
     return key.lower() if lowercase else key
 
 
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+
+
 def are_keys(words: Sequence[str], key: Callable[[str], str]) -> bool:
     """Tell quickly whether each word is its own `key`, a `normal_form`. It may say no though they are."""
     joined = "\n".join(words)
     is_composed = "''" not in joined and unicodedata.is_normalized("NFC", joined)
-    counts = np.bincount(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4"))  # quicker than a set
+    counts = np.bincount(code_points(joined))  # quicker than a set
     return is_composed and all(key(char) == char for char in map(chr, counts.nonzero()[0].tolist()))

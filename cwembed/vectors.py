@@ -64,6 +64,20 @@ def _restored(name: str, arrays: storage.Arrays) -> NDArray[np.float32]:
     return table
 
 
+def _unlisted(rows: list[int]) -> Iterator[int]:
+    """Yield the places of -1. They are few, so searching is quicker than a loop over all."""
+    at = -1
+    for _ in range(rows.count(-1)):
+        at = rows.index(-1, at + 1)
+        yield at
+
+
+def _remember(memory: dict[str, Any], word: str, value: Any) -> None:
+    if len(memory) >= _MOST_REMEMBERED:
+        memory.clear()
+    memory[word] = value
+
+
 class Vectors:
     """A vector for each word of a vocabulary.
 
@@ -157,9 +171,7 @@ class Vectors:
         """Return each word's row in `matrix`, or -1 if it is unknown."""
         words = list(plain_values(words))
         rows = list(map(self._rows.get, words, repeat(-1)))
-        at = -1
-        for _ in range(rows.count(-1)):
-            at = rows.index(-1, at + 1)
+        for at in _unlisted(rows):
             rows[at] = self._inexact_row(words[at])
         return np.array(rows, dtype=np.intp)
 
@@ -170,9 +182,8 @@ class Vectors:
     def _inexact_row(self, word: str) -> int:
         row = self._remembered_rows.get(word)
         if row is None:
-            if len(self._remembered_rows) >= _MOST_REMEMBERED:
-                self._remembered_rows.clear()
-            row = self._remembered_rows[word] = self._row(word)
+            row = self._row(word)
+            _remember(self._remembered_rows, word, row)
         return row
 
     def _inexact(self, word: str) -> NDArray[np.float32]:
@@ -181,9 +192,7 @@ class Vectors:
         if vector is None:
             row = self._row(word)
             vector = self._matrix[row] if row >= 0 else spelled_vectors([self.key(word)], self._spelling)[0]
-            if len(self._remembered) >= _MOST_REMEMBERED:
-                self._remembered.clear()
-            self._remembered[word] = vector
+            _remember(self._remembered, word, vector)
         return vector
 
     def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
@@ -191,9 +200,7 @@ class Vectors:
         words = words if isinstance(words, list | tuple) else list(plain_values(words))
         rows = list(map(self._rows.get, words, repeat(-1)))
         vectors = self._matrix.take(rows, axis=0) if self._words else np.empty((len(rows), self.dim), np.float32)
-        at = -1
-        for _ in range(rows.count(-1)):
-            at = rows.index(-1, at + 1)
+        for at in _unlisted(rows):
             vectors[at] = self._inexact(words[at])
         return vectors
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
-from treematch._base.prefetch cimport prefetch
+from treematch._base.prefetch cimport prefetch_floats
 from treematch.trees cimport Packed, largest_magnitude
 
 import numpy as np
@@ -20,8 +20,7 @@ cdef extern from * nogil:
 ctypedef const float* Leaf
 
 cdef enum:
-    FLOATS_PER_LINE = 16
-    MOST_LINES = 9  # of a vector that are prefetched; the CPU follows a longer one by itself
+    MOST_PREFETCHED = 144  # numbers of a vector; the CPU follows a longer one by itself
     FEWEST_WITHOUT_GIL = 1 << 15  # numbers; for fewer, getting the GIL back may take longer than the work
 
 
@@ -92,14 +91,13 @@ def compose_rows(Packed tree not None, const Py_ssize_t[::1] rows not None, cons
     """The same for rows of a matrix, weighted by their `frequencies`. Each row of -1 takes the next of `unknown`."""
     cdef vector[Leaf] leaves
     cdef vector[double] weights = vector[double](rows.shape[0], 1)
-    cdef Py_ssize_t at, row, line, dim = matrix.shape[1], unknown_count = 0
+    cdef Py_ssize_t at, row, dim = matrix.shape[1], unknown_count = 0
     leaves.reserve(rows.shape[0])
     for at in range(rows.shape[0]):
         row = rows[at]
         if 0 <= row < matrix.shape[0] and (frequencies is None or row < frequencies.shape[0]):
             leaves.push_back(&matrix[row, 0])
-            for line in range(min(dim // FLOATS_PER_LINE + 1, MOST_LINES)):
-                prefetch(leaves.back() + line * FLOATS_PER_LINE)
+            prefetch_floats(leaves.back(), min(dim + 1, <Py_ssize_t>MOST_PREFETCHED))  # a row may straddle a line
             if frequencies is not None:
                 weights[at] = <float>(half_weight / <float>(half_weight + frequencies[row]))
         elif row < 0 and unknown is not None and unknown_count < unknown.shape[0] and unknown.shape[1] == dim:

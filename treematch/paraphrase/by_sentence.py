@@ -40,7 +40,7 @@ class BySentence:
 
     @cached_property
     def _judged(self) -> dict[Group, Judged]:
-        return self.texts.placed(self._wordings, self.texts.findings(self._wordings.values()))
+        return self.texts.judged(self._groups)
 
     def _weighed(self, side: int, positions: list[int]) -> list[Backing]:
         known = self._backings[side]

@@ -7,7 +7,6 @@ from .._base.errors import attempt
 from .._base.parallel import ordered_map
 from .._base.texts import is_blank, text_chunks
 from ..languages import Language, default_language, main_language
-from ..languages.foreign import seems_foreign
 from ..passages import Group, Reading, Sentences, split_sentences
 from .differences import Difference, placed, whole_difference
 from .whole_texts import Finding, WholeTextJudge
@@ -33,11 +32,10 @@ def language_of_text(judge: WholeTextJudge, text: str) -> Language | None:
 
 
 def warn_if_foreign(judge: WholeTextJudge, texts: Iterable[str]) -> None:
-    if judge.chooses_languages and (doubtful := list(filter(seems_foreign, texts))):
-        foreign = judge.foreign_texts("text")
-        for text in doubtful:
-            foreign.note([text])
-        foreign.warn(stacklevel=3)
+    foreign = judge.foreign_texts("text")
+    for text in texts:
+        foreign.note([text])
+    foreign.warn(stacklevel=3)
 
 
 class TwoTexts:
